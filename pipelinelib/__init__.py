@@ -1,0 +1,19 @@
+"""Credibility-aware document classification."""
+
+from importlib import import_module
+from typing import Any
+
+# Resolved on first use, so that a job imports, and is fingerprinted by, only what it needs.
+_HOMES = {
+    "CredenceClassifier": "estimators.credence",
+    "CredibilityNB": "estimators.naive_bayes",
+    "EvolvedCredibilityNB": "estimators.naive_bayes",
+    "score_formulas": "estimators.scoring",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""The compiled kernels, and scoring a batch of formulas with them."""

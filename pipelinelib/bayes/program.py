@@ -1,0 +1,96 @@
+"""A batch of formulas as one list of instructions, each distinct subtree computed once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelinelib.bayes.kernels import BLOCK, NUMBER, RESULT, TERMINAL, evaluate
+from pipelinelib.credibility.table import MetricTable
+from pipelinelib.formula.tree import OPERATORS, Token, Tree
+
+CODES: dict[Token, int] = {operator: code for code, operator in enumerate(OPERATORS)}
+CACHE_LINE = 64
+
+
+class Program(NamedTuple):
+    instructions: NDArray
+    numbers: NDArray
+    registers: NDArray
+
+
+def aligned_zeros(*shape: int) -> NDArray:
+    """Float32 zeros that start on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape))
+    raw = np.zeros(size + CACHE_LINE // 4, np.float32)
+    skip = -raw.ctypes.data % CACHE_LINE // 4
+    return raw[skip : skip + size].reshape(shape)
+
+
+def assemble(trees: Sequence[Tree], terminals: Sequence[str]) -> Program:
+    steps: list[tuple[int, int, int]] = []  # a code and its operands, which are earlier steps
+    known: dict[object, int] = {}
+    numbers: list[float] = []
+    for formula, tree in enumerate(trees):
+        stack: list[int] = []
+        for token in reversed(tree):
+            key = (CODES[token], stack.pop(), stack.pop()) if token in CODES else token
+            step = known.get(key)
+            if step is None:
+                step = known[key] = len(steps)
+                if isinstance(key, tuple):
+                    steps.append(key)
+                elif isinstance(key, str):
+                    steps.append((TERMINAL, terminals.index(key) * BLOCK, 0))
+                else:
+                    steps.append((NUMBER, len(numbers), 0))
+                    numbers.append(key)
+            stack.append(step)
+        steps.append((RESULT, stack[0], formula))
+    instructions, size = allocate_registers(steps)
+    return Program(instructions, np.array(numbers, np.float32), aligned_zeros(size))
+
+
+def allocate_registers(steps: list[tuple[int, int, int]]) -> tuple[NDArray, int]:
+    """Go backwards, so that a value holds a register only between its step and its last use."""
+    held: dict[int, int] = {}
+    free: list[int] = []
+
+    def register(step: int) -> int:
+        if step not in held:
+            held[step] = free.pop() if free else len(held) * BLOCK
+        return held[step]
+
+    instructions = []
+    for step in range(len(steps) - 1, -1, -1):
+        code, left, right = steps[step]
+        if code == RESULT:
+            instructions.append((code, right, register(left), 0))
+            continue
+        target = held.pop(step)
+        free.append(target)
+        if code < TERMINAL:
+            left, right = register(left), register(right)
+        instructions.append((code, target, left, right))
+    return np.array(instructions[::-1], np.int64), len(free) * BLOCK
+
+
+def in_blocks(table: MetricTable, cells: NDArray) -> NDArray:
+    """The terminals of `cells`, a whole number of blocks, as (blocks, names, BLOCK)."""
+    cells = cells.reshape(-1, BLOCK)
+    profiles = table.cell_profile[cells]
+    blocks = aligned_zeros(len(cells), len(table.names), BLOCK)
+    for column, name in enumerate(table.names):
+        of_cell = name in table.of_cells
+        blocks[:, column] = table.of_cells[name][cells] if of_cell else table.of_profiles[name][profiles]
+    return blocks
+
+
+def formula_values(tree: Tree, table: MetricTable) -> NDArray:
+    """The formula's value in each cell of `table`."""
+    size = len(table.F)
+    cells = np.minimum(np.arange(size + -size % BLOCK), size - 1)
+    values = aligned_zeros(len(cells))
+    evaluate(*assemble([tree], table.names), in_blocks(table, cells), values)
+    return values[:size]

@@ -1,0 +1,1 @@
+"""Raw files in; documents, term counts and splits out."""

@@ -1,0 +1,115 @@
+"""Documents in memory: a table about them, their term counts, and the terms."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy import sparse
+
+from pipelinelib import parquet
+from pipelinelib.corpus.record import Record
+from pipelinelib.corpus.stored import counts_of
+from pipelinelib.corpus.tokenise import Tokeniser
+from pipelinelib.errors import InputError
+
+BATCH_DOCUMENTS = 5000
+BATCH_CHARACTERS = 1 << 23
+EXCERPT_LENGTH = 200
+MAX_COUNT = 1e15
+TEXTS = pa.list_(pa.string())
+COLUMN_TYPES = {
+    "label": pa.string(),
+    "year": pa.int32(),
+    "authors": TEXTS,
+    "references": TEXTS,
+    "cited_by": TEXTS,
+}
+
+
+@dataclass
+class Documents:
+    rows: pd.DataFrame
+    X: sparse.csr_array
+    vocabulary: Sequence[str]
+
+    def where(self, chosen: Any) -> "Documents":
+        places = np.flatnonzero(chosen)
+        rows = self.rows.iloc[places].reset_index(drop=True)
+        return Documents(rows, self.X[places], self.vocabulary)
+
+    def labelled(self) -> "Documents":
+        return self.where(self.rows["label"].notna())
+
+    def with_sorted_terms(self) -> "Documents":
+        """Only the terms that occur, in sorted order."""
+        used = np.flatnonzero(np.bincount(self.X.indices, minlength=len(self.vocabulary)))
+        order = np.array(sorted(used.tolist(), key=self.vocabulary.__getitem__), int)
+        column = np.zeros(len(self.vocabulary), np.int32)
+        column[order] = np.arange(len(order))
+        X = sparse.csr_array(
+            (self.X.data, column[self.X.indices], self.X.indptr), (len(self.rows), len(order))
+        )
+        # Two transpositions sort the rows in linear time.
+        return Documents(self.rows, X.tocsc().tocsr(), [self.vocabulary[i] for i in order])
+
+    def save(self, documents: Path, vocabulary: Path) -> None:
+        columns = {
+            name: pa.array(self.rows[name], COLUMN_TYPES.get(name), from_pandas=True)
+            for name in self.rows
+        }
+        for name, values in (("terms", self.X.indices.astype(np.int32)), ("counts", self.X.data)):
+            columns[name] = pa.ListArray.from_arrays(self.X.indptr.astype(np.int32), values)
+        parquet.write(documents, pa.table(columns))
+        parquet.write(vocabulary, pa.table({"term": pa.array(self.vocabulary, pa.string())}))
+
+    @classmethod
+    def load(cls, documents: Path, vocabulary: Path) -> "Documents":
+        table, terms = parquet.read(documents), parquet.read(vocabulary)["term"].to_pylist()
+        return cls(table.drop_columns(["terms", "counts"]).to_pandas(), counts_of(table), terms)
+
+
+def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
+    """Batches of bounded size. A record without an id gets its number, counting from 1."""
+    batch: list[Record] = []
+    characters, has_ids = 0, False
+    for number, record in enumerate(records, 1):
+        has_ids = has_ids or record.id is not None
+        record.id = record.id or (f"#{number}" if has_ids else str(number))
+        batch.append(record)
+        characters += len(record.text)
+        if len(batch) == BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
+
+
+def digest(text: str) -> int:
+    return int.from_bytes(hashlib.sha1(text.encode(errors="replace")).digest()[:8], "big")
+
+
+def vectorise(
+    records: Sequence[Record], tokeniser: Tokeniser, counted: bool
+) -> tuple[pd.DataFrame, sparse.csr_array]:
+    texts = [record.text for record in records]
+    X = tokeniser.count_pairs(texts) if counted else tokeniser.count(texts)
+    if X.nnz and X.data.max() > MAX_COUNT:
+        place = records[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1].place
+        raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")
+    starts = ("" if counted else text[: 2 * EXCERPT_LENGTH] for text in texts)
+    rows = {
+        "id": [record.id for record in records],
+        "label": [record.labels for record in records],
+        "year": pd.array([record.year for record in records], "Int32"),
+        "authors": [record.authors for record in records],
+        "references": [record.references for record in records],
+        "excerpt": [" ".join(s.encode(errors="replace").decode().split())[:EXCERPT_LENGTH] for s in starts],
+        "place": [record.place for record in records],
+        "text_key": np.array([digest(t) if (t := text.strip()) else 0 for text in texts], np.uint64),
+    }
+    return pd.DataFrame(rows), X

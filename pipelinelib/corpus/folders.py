@@ -1,0 +1,68 @@
+"""A folder per class, with a file per document."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pipelinelib.corpus.decode import document_text
+from pipelinelib.corpus.members import Member
+from pipelinelib.corpus.record import Record, tidy
+from pipelinelib.corpus.source import Reading
+from pipelinelib.errors import InputError
+
+NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx")
+
+
+def read_folders(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+    for member in members:
+        if member.suffix in NOT_TEXT and "/" in member.name:
+            raise InputError(
+                f"{member.place} is not plain text. Convert it, or leave it out with `members`."
+            )
+    if not labelled:
+        for member in members:
+            yield Record(member.place, member.name, [], document_text(member, reading.encoding))
+        return
+
+    paths = class_paths(members)
+    level = reading.label_level or plain_level(list(paths), members[0].place.split("/")[0])
+    # One name with one text in several folders is one document with several classes.
+    records: dict[tuple[str, str], Record] = {}
+    for parts, member in paths.items():
+        if len(parts) > level:
+            text = document_text(member, reading.encoding)
+            key = (parts[-1] if text.strip() else member.name, text)
+            record = records.setdefault(key, Record(member.place, "/".join(parts), [], text))
+            record.labels = sorted({*record.labels, tidy(parts[level - 1])})
+    yield from records.values()
+
+
+def class_paths(members: list[Member]) -> dict[tuple[str, ...], Member]:
+    """Paths below the folders that merely wrap the classes, without the files beside them."""
+    paths = {tuple(member.name.split("/")): member for member in members}
+    while True:
+        paths = {parts: member for parts, member in paths.items() if len(parts) > 1}
+        if len({parts[0] for parts in paths}) > 1:
+            return paths
+        if not paths:
+            raise InputError(
+                f"{os.path.dirname(members[0].place) or members[0].place}: expected two or more "
+                "folders, each holding the documents of one class."
+            )
+        paths = {parts[1:]: member for parts, member in paths.items()}
+
+
+def plain_level(paths: list[tuple[str, ...]], place: str) -> int:
+    """1, unless the folders of the second level could as well be the classes."""
+    parents = defaultdict(set)
+    for parts in paths:
+        if len(parts) > 2:
+            parents[parts[1]].add(parts[0])
+    for name, outer in parents.items():
+        if len(outer) > 1:
+            first, second = sorted(outer)[:2]
+            raise InputError(
+                f"{place}: both {first!r} and {second!r} hold a folder {name!r}. Set `label_level` "
+                f"to 1 if {first!r} is a class, or to 2 if {name!r} is."
+            )
+    return 1

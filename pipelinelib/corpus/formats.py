@@ -1,0 +1,60 @@
+"""The readers, and which of them a path calls for."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipelinelib.corpus import reuters, tables
+from pipelinelib.corpus.counted import read_counts, read_svmlight
+from pipelinelib.corpus.folders import read_folders
+from pipelinelib.corpus.members import Member, is_container, members_of
+from pipelinelib.corpus.record import Record
+from pipelinelib.corpus.source import Reading
+from pipelinelib.errors import InputError
+
+
+@dataclass(frozen=True)
+class Format:
+    read: Callable[[list[Member], Reading, bool], Iterator[Record]]
+    suffixes: tuple[str, ...] = ()
+    counted: bool = False  # it holds term counts, not text
+    blank_is_question: bool = True  # a document without a label is one to classify
+
+
+FORMATS = {
+    "table": Format(tables.read_tables, tables.SUFFIXES),
+    "folders": Format(read_folders),
+    "reuters21578": Format(reuters.read_reuters, reuters.SUFFIXES, blank_is_question=False),
+    "counts": Format(read_counts, (".dat", ".counts"), counted=True),
+    "svmlight": Format(read_svmlight, (".svm", ".svmlight", ".libsvm"), counted=True),
+}
+ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
+
+
+@contextmanager
+def open_records(
+    path: Path, reading: Reading, labelled: bool
+) -> Iterator[tuple[Format, Iterator[Record]]]:
+    with members_of(path, reading.members) as members:
+        top = min(member.name.count("/") for member in members)
+        members = [
+            m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)
+        ] or members
+        name = reading.format or infer(path, members, labelled)
+        if name != "table" and (reading.authors or reading.references):
+            raise InputError(f"{path} is read as {name}, which has no authors or references column.")
+        yield FORMATS[name], FORMATS[name].read(members, reading, labelled)
+
+
+def infer(path: Path, members: list[Member], labelled: bool) -> str:
+    """By the files' endings. Several folders of other files are classes, whatever lies beside them."""
+    known = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
+    names = {known[member.suffix] for member in members if member.suffix in known}
+    others = [member.name.rpartition("/")[0] for member in members if member.suffix not in known]
+    if len(names) == 1 and len(set(others)) < 2 and (labelled or len(others) * 2 < len(members)):
+        return names.pop()
+    if is_container(path):
+        return "folders"
+    raise InputError(f"{path}: its ending does not tell its format. Set `format` to one of {list(FORMATS)}.")

@@ -1,0 +1,73 @@
+"""Citations and authors: files that hold them, and the columns made from them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from pipelinelib.corpus.decode import lines
+from pipelinelib.corpus.members import members_of
+from pipelinelib.errors import InputError
+
+MAX_DOCUMENTS_OF_AUTHOR = 1000
+MAX_SHARED_AUTHORS = 10_000
+SEPARATOR = re.compile(r"\s*[,;\t]\s*")
+
+
+def graph_lines(path: Path, shape: str) -> Iterator[tuple[str, int, list[str]]]:
+    width = len(shape.split())
+    with members_of(path) as members:
+        for member in members:
+            for number, line in enumerate(lines(member, None), 1):
+                fields = line.split()
+                if not fields or fields[0].startswith("#"):
+                    continue
+                if len(fields) != width or fields[0][-1] in ",;":
+                    fields = SEPARATOR.split(line.strip())
+                if len(fields) != width:
+                    raise InputError(f"{member.place}, line {number}: expected `{shape}`.")
+                yield member.place, number, fields
+
+
+def add_citations(rows: pd.DataFrame, citation_file: Path | None) -> None:
+    """Complete `references`, and add `cited_by`, from the whole graph."""
+    cites = defaultdict(list, zip(rows["id"].tolist(), map(list, rows["references"]), strict=True))
+    if citation_file:
+        for _, _, (citing, cited) in graph_lines(citation_file, "citing cited"):
+            cites[citing].append(cited)
+    cited_by: dict[str, list[str]] = {name: [] for name in rows["id"].tolist()}
+    for citing, references in cites.items():
+        for cited in references:
+            if cited in cited_by:
+                cited_by[cited].append(citing)
+    rows["references"] = [cites[name] for name in cited_by]
+    rows["cited_by"] = list(cited_by.values())
+
+
+def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
+    """Stand in for unknown names: two documents with k authors in common get k of their own."""
+    shared: dict[tuple[str, str], int] = {}
+    for place, number, (one, other, count) in graph_lines(coauthor_file, "id id authors_in_common"):
+        if not count.isdecimal() or int(count) > MAX_SHARED_AUTHORS:
+            raise InputError(f"{place}, line {number}: {count!r} is not a number of authors.")
+        if one != other:
+            shared[min(one, other), max(one, other)] = int(count)
+    authors, sizes = defaultdict(list), Counter[str]()
+    for pair, common in shared.items():
+        names = [f"{pair[0]} {pair[1]} {number}" for number in range(common)]
+        for document in pair:
+            authors[document] += names
+            sizes[document] = max(sizes[document], common)
+    rows["authors"] = [authors[name] for name in rows["id"].tolist()]
+    rows["author_count"] = [sizes[name] for name in rows["id"].tolist()]
+
+
+def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
+    """Remove names such as "Anonymous", add `author_count`, and return the names."""
+    documents = Counter(name for names in rows["authors"] for name in set(names))
+    prolific = {name for name, count in documents.items() if count > MAX_DOCUMENTS_OF_AUTHOR}
+    rows["authors"] = [sorted(set(names) - prolific) for names in rows["authors"]]
+    rows["author_count"] = [len(names) for names in rows["authors"]]
+    return sorted(prolific)

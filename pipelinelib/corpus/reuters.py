@@ -1,0 +1,42 @@
+"""Reuters-21578's SGML."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from pipelinelib.corpus.decode import lines
+from pipelinelib.corpus.members import Member
+from pipelinelib.corpus.record import Record
+from pipelinelib.corpus.source import Reading
+from pipelinelib.errors import InputError
+
+SUFFIXES = (".sgm", ".sgml")
+STORY_TAG = re.compile(r"<(/?)REUTERS\b([^>]*)>", re.IGNORECASE)
+NEWID = re.compile(r"""NEWID\s*=\s*["']?(\w+)""", re.IGNORECASE)
+ELEMENT = {
+    name: re.compile(rf"<{name}\b[^>]*>(.*?)</{name}>", re.IGNORECASE | re.DOTALL)
+    for name in ("TOPICS", "D", "TEXT", "TITLE", "BODY")
+}
+
+
+def read_reuters(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+    for member in [m for m in members if m.suffix in SUFFIXES] or members:
+        content = "".join(lines(member, reading.encoding))
+        tags = STORY_TAG.finditer(content)
+        for number, opening in enumerate(tags, 1):
+            place, closing = f"{member.place}, story {number}", next(tags, None)
+            if opening[1] or closing is None or not closing[1]:
+                raise InputError(f"{place}: <REUTERS> and </REUTERS> do not pair up.")
+            story, newid = content[opening.end() : closing.start()], NEWID.search(opening[2])
+            topics = ELEMENT["D"].findall(inside("TOPICS", story)) if labelled else []
+            text = f"{inside('TITLE', story)}\n{inside('BODY', story)}".strip()
+            yield Record(
+                place,
+                newid[1] if newid else None,
+                [html.unescape(topic).strip() for topic in topics],
+                html.unescape(text or inside("TEXT", story)),
+            )
+
+
+def inside(element: str, story: str) -> str:
+    return " ".join(ELEMENT[element].findall(story))

@@ -1,0 +1,69 @@
+"""A stored collection's halves, as the jobs that only count and classify need them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib import parquet
+
+HALVES = ("evolution", "validation")
+
+
+def counts_of(documents: pa.Table) -> sparse.csr_array:
+    terms, counts = (documents[name].combine_chunks() for name in ("terms", "counts"))
+    indices, data, starts = (
+        parquet.to_numpy(array).copy() for array in (terms.values, counts.values, terms.offsets)
+    )
+    return sparse.csr_array((data, indices, starts), (len(terms), indices.max(initial=-1) + 1))
+
+
+@dataclass(frozen=True)
+class Half:
+    rows: NDArray  # positions in documents.parquet
+    ids: pa.Array
+    X: sparse.csr_array
+    y: NDArray  # positions in `classes`
+    classes: list[str]
+    fold: NDArray
+
+    @property
+    def folds(self) -> int:
+        return int(self.fold.max()) + 1
+
+    def training(self, fold: int) -> tuple[sparse.csr_array, NDArray]:
+        return self.X[self.fold != fold], self.y[self.fold != fold]
+
+    def test(self, fold: int) -> tuple[sparse.csr_array, NDArray]:
+        return self.X[self.fold == fold], self.y[self.fold == fold]
+
+    def columns(self, documents: Path, names: Iterable[str]) -> dict[str, list[Any]]:
+        """Further columns of documents.parquet, for this half."""
+        return parquet.read(documents, list(names)).take(parquet.to_arrow(self.rows)).to_pydict()
+
+
+def half_rows(splits: pa.Table, half: str) -> NDArray:
+    """Positions in `splits` of the documents of one half."""
+    return np.flatnonzero([name == half for name in splits["half"].to_pylist()])
+
+
+def load_half(documents: Path, splits: Path, half: str) -> Half:
+    assigned = parquet.read(splits)
+    chosen = half_rows(assigned, half)
+    rows = parquet.to_numpy(assigned["row"])[chosen]
+    table = parquet.read(documents, ["label", "terms", "counts"])
+    classes, y = np.unique(np.array(table["label"].to_pylist(), object)[rows], return_inverse=True)
+    ids = assigned["id"].to_pylist()
+    return Half(
+        rows,
+        parquet.strings(ids[place] for place in chosen),
+        counts_of(table)[rows],
+        y,
+        list(classes),
+        parquet.to_numpy(assigned["fold"])[chosen],
+    )

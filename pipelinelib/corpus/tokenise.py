@@ -1,0 +1,114 @@
+"""Text to term counts.
+
+Arrow cuts a batch at ASCII punctuation and spaces. Only each distinct piece then goes through
+normalisation, the stop list and the stemmer.
+"""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+import Stemmer
+import stop_words
+from numpy.typing import NDArray
+from scipy import sparse
+
+ASCII_FOLD = bytes(
+    byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ")
+    for byte in range(256)
+)
+SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
+UNSPACED = r"[[\p{L}\p{M}]&&[" + "".join(rf"\p{{scx={name}}}" for name in SCRIPTS) + "]]"
+WORD = regex.compile(
+    rf"((?:(?=\p{{L}}){UNSPACED}\p{{M}}*)+)"
+    rf"|[[\p{{L}}\p{{N}}]--{UNSPACED}](?:[[\p{{L}}\p{{N}}]--{UNSPACED}]|\p{{M}})*"
+    r"|\p{Emoji_Presentation}",
+    regex.V1,
+)
+INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]|(?<=i)\u0307", regex.V1)
+CHARACTER = regex.compile(r"\X")
+
+
+def words(piece: str) -> list[str]:
+    """Scripts that are written without spaces give their characters and each pair of them."""
+    piece = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", piece).casefold())
+    found = []
+    for word in WORD.finditer(INVISIBLE.sub("", piece)):
+        if word[1]:
+            characters = CHARACTER.findall(word[1])
+            found += [*characters, *map(str.__add__, characters, characters[1:])]
+        else:
+            found.append(word[0])
+    return found
+
+
+def stop_list(language: str | None) -> list[str]:
+    """Lone consonants are left off: `C` and `R` are subjects."""
+    listed = stop_words.get_stop_words(language) if language in stop_words.AVAILABLE_LANGUAGES else []
+    whole = {word for entry in listed if (word := entry.casefold()) in words(entry)}
+    return sorted(whole - set("bcdfghjklmnpqrstvwxz"))
+
+
+class Tokeniser:
+    """Counts terms batch by batch. `columns` numbers every term that it has met."""
+
+    def __init__(self, language: str | None = None, stops: Iterable[str] = ()) -> None:
+        self.language, self.stops = language, frozenset(stops)
+        self.stemmer = Stemmer.Stemmer(language, 0) if language in Stemmer.algorithms() else None
+        self.columns: dict[str, int] = {}
+        self._of_piece: dict[str, list[int]] = {}
+
+    def count(self, texts: Sequence[str]) -> sparse.csr_array:
+        if self.language == "turkish":  # where I is the capital of a dotless letter
+            texts = [unicodedata.normalize("NFC", text).replace("I", "\u0131") for text in texts]
+        starts, pieces = split([text.encode(errors="replace").translate(ASCII_FOLD) for text in texts])
+        encoded = pieces.dictionary_encode()
+        distinct = encoded.dictionary.to_pylist()
+        for piece in distinct:
+            if piece not in self._of_piece:
+                self._of_piece[piece] = self._number(self._terms(piece))
+        terms = [self._of_piece[piece] for piece in distinct]
+        to_terms = ones(
+            np.array([column for columns in terms for column in columns], np.int32),
+            np.cumsum([0, *map(len, terms)]),
+            len(self.columns),
+        )
+        return ones(encoded.indices.to_numpy(), starts, len(distinct)) @ to_terms
+
+    def count_pairs(self, texts: Sequence[str]) -> sparse.csr_array:
+        """For texts that give terms and their counts in turn."""
+        starts, pieces = split([text.strip().encode() for text in texts])
+        sizes = np.diff(starts) // 2  # an empty text leaves one empty piece, which goes next
+        pieces = pieces.filter(pc.not_equal(pieces, ""))
+        even = np.arange(0, len(pieces), 2)
+        terms = pieces.take(even).dictionary_encode()
+        columns = np.array(self._number(terms.dictionary.to_pylist()), np.int32)
+        counts = pieces.take(even + 1).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        X = sparse.csr_array(
+            (counts, columns[terms.indices.to_numpy()], np.r_[0, np.cumsum(sizes)]),
+            (len(texts), len(self.columns)),
+        )
+        X.sum_duplicates()
+        X.eliminate_zeros()
+        return X
+
+    def _terms(self, piece: str) -> list[str]:
+        found = [piece] if piece and piece.isascii() else words(piece)
+        kept = [word for word in found if word not in self.stops]
+        return self.stemmer.stemWords(kept) if self.stemmer else kept
+
+    def _number(self, terms: list[str]) -> list[int]:
+        return [self.columns.setdefault(term, len(self.columns)) for term in terms if term]
+
+
+def split(texts: list[bytes]) -> tuple[NDArray, pa.Array]:
+    pieces = pc.ascii_split_whitespace(pa.array(texts, pa.large_binary()).view(pa.large_string()))
+    return pieces.offsets.to_numpy(), pieces.values
+
+
+def ones(indices: NDArray, starts: NDArray, width: int) -> sparse.csr_array:
+    rows = (np.ones(len(indices)), indices, starts.astype(np.int32))
+    return sparse.csr_array(rows, (len(starts) - 1, width))

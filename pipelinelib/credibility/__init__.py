@@ -1,0 +1,1 @@
+"""Term metrics, and the citation and author factors."""

@@ -1,0 +1,76 @@
+"""Each document's place in the citation and author graphs."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from pipelinelib.errors import InputError
+
+MAX_HOLDERS = 1000  # an author of more documents than this is "Anonymous"
+
+
+class Link(NamedTuple):
+    id: str | None
+    references: frozenset[str]
+    cited_by: frozenset[str]
+    authors: frozenset[str]
+    author_count: int  # fewer than `authors` where those only stand in for shared counts
+
+    @property
+    def neighbours(self) -> frozenset[str]:
+        return self.references | self.cited_by
+
+
+def as_links(columns: Any, documents: int) -> list[Link]:
+    """From a DataFrame, or a dict of columns, with a row per document. Self-links are dropped."""
+    names = [name for name in Link._fields if hasattr(columns, "keys") and name in columns.keys()]  # noqa: SIM118
+    if not {"references", "cited_by", "authors"}.intersection(names):
+        raise InputError("links must be a DataFrame or a dict with `authors` or `references`.")
+    for name in names:
+        if len(columns[name]) != documents:
+            raise InputError(f"links[{name!r}] has {len(columns[name])} rows, and X {documents}.")
+    links = []
+    for row in zip(*(columns[n] if n in names else [None] * documents for n in Link._fields), strict=True):
+        own = None if row[0] is None else str(row[0])
+        references, cited_by, authors = map(_names, row[1:4])
+        count = len(authors) if row[4] is None else int(row[4])
+        links.append(Link(own, references - {own}, cited_by - {own}, authors, count))
+    return links
+
+
+def _names(cell: Any) -> frozenset[str]:
+    if isinstance(cell, str):
+        return frozenset(name.strip() for name in cell.split(";") if name.strip())
+    return frozenset(map(str, cell)) if isinstance(cell, Iterable) else frozenset()
+
+
+def citers(links: Sequence[Link]) -> dict[str, list[str]]:
+    """For each cited id, which of these documents cite it."""
+    found: dict[str, list[str]] = {}
+    for link in links:
+        for cited in sorted(link.references) if link.id is not None else ():
+            found.setdefault(cited, []).append(str(link.id))
+    return found
+
+
+def with_citers(links: Sequence[Link], cited_by: Mapping[str, list[str]]) -> list[Link]:
+    return [
+        link._replace(cited_by=link.cited_by.union(cited_by.get(link.id or "", ()))) for link in links
+    ]
+
+
+def usable_tokens(held: Iterable[Iterable[str]]) -> dict[str, int]:
+    """A column for each name, in sorted order, leaving out those of too many documents."""
+    holders = Counter(token for tokens in held for token in tokens)
+    usable = sorted(token for token, count in holders.items() if count <= MAX_HOLDERS)
+    return {token: column for column, token in enumerate(usable)}
+
+
+def incidence(held: Iterable[Iterable[str]], columns: Mapping[str, int]) -> sparse.csr_array:
+    rows = [sorted(columns[token] for token in tokens if token in columns) for tokens in held]
+    indices = np.array([column for row in rows for column in row], np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return sparse.csr_array((np.ones(len(indices)), indices, starts), (len(rows), len(columns)))

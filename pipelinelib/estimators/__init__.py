@@ -1,0 +1,1 @@
+"""scikit-learn estimators, suspect labels and saved models."""

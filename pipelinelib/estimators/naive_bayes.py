@@ -1,0 +1,163 @@
+"""Multinomial naive Bayes whose counts are weighted by a credibility function."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib.bayes.evaluator import Evaluator
+from pipelinelib.bayes.kernels import add_log_weights
+from pipelinelib.bayes.program import formula_values
+from pipelinelib.corpus.splits import inner_folds
+from pipelinelib.credibility.factors import GraphFactors
+from pipelinelib.credibility.links import as_links
+from pipelinelib.credibility.names import read_formula
+from pipelinelib.errors import InputError
+from pipelinelib.estimators.base import ProbabilisticClassifier, seed_of
+from pipelinelib.estimators.inputs import check_options, terminals_for
+from pipelinelib.evolve.champion import Search
+from pipelinelib.evolve.settings import Evolution
+from pipelinelib.formula.tree import terminals_of
+from pipelinelib.randomness import stream_seed
+
+DEFAULT_FORMULA = "IG"
+
+
+class WeightedBayes(ProbabilisticClassifier):
+    definitions: str
+    scale: float
+    unseen_terms: str
+
+    def class_scores(self, X: Any, links: Any = None) -> NDArray:
+        X = self._new_data(X)
+        counted = (self.log_weights_[0] >= 0) | (self.unseen_terms == "count")
+        scores = self.class_log_prior_ - np.outer(X @ counted.astype(float), self.log_totals_)
+        add_log_weights(X.indptr, X.indices, X.data, self.log_weights_, scores)
+        if links is not None:
+            if self.factors_ is None:
+                raise InputError("links were given to predict but not to fit.")
+            new = as_links(links, X.shape[0])
+            scores += self.factors_.citations(new) + self.factors_.authors(new)
+        return scores
+
+    def _fit_formula(
+        self, formula: str, X: sparse.csr_array, y: NDArray, weights: NDArray | None, links: Any
+    ) -> Self:
+        tree, classes = read_formula(formula), len(self.classes_)
+        known = None if links is None else as_links(links, len(y))
+        if weights is not None and not weights.all():
+            kept = np.flatnonzero(weights)
+            X, y, weights, known = X[kept], y[kept], weights[kept], known and [known[i] for i in kept]
+        table, features = terminals_for(terminals_of([tree]), X, y, self.definitions, weights)
+        table = table.with_term_values(features)
+        mass = table.F * self.scale * formula_values(tree, table)
+        terms, cell_class = table.terms_of_profile, table.classes[table.cell_class]
+        totals = np.bincount(cell_class, mass * terms[table.cell_profile], classes)
+        self.log_totals_ = np.log(totals + terms.sum())
+        self.log_weights_ = (table.profile_of_term, table.starts, cell_class, np.log1p(mass))
+        self.class_log_prior_ = np.full(classes, -np.inf)
+        self.class_log_prior_[table.classes] = table.log_prior
+        self.factors_ = None if known is None else GraphFactors(known, y, classes)
+        return self
+
+
+class CredibilityNB(WeightedBayes):
+    """Naive Bayes with θ(t, c) = (F w + 1) / (Σ F w + |V|), where w = `scale` * `formula`.
+
+    `X` holds term counts, shape (documents, terms). `links`, a DataFrame with a row per
+    document and any of `id`, `references`, `cited_by` and `authors`, adds the graph factors.
+    """
+
+    def __init__(
+        self,
+        formula: str = DEFAULT_FORMULA,
+        definitions: str = "textbook",
+        scale: float = 10,
+        unseen_terms: str = "ignore",
+    ) -> None:
+        self.formula = formula
+        self.definitions = definitions
+        self.scale = scale
+        self.unseen_terms = unseen_terms
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, links: Any = None) -> Self:
+        """A weight of k counts a document k times."""
+        check_options(self.definitions, self.scale, self.unseen_terms)
+        X, y = self._training_data(X, y)
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(y))
+        return self._fit_formula(self.formula, X, y, weights, links)
+
+
+class EvolvedCredibilityNB(WeightedBayes):
+    """`CredibilityNB` with a formula evolved on `folds` folds of the training data.
+
+    After `fit`, `formula_` is the champion. Its `fitness_` is optimistic, and is no accuracy.
+    """
+
+    def __init__(
+        self,
+        *,
+        population: int = 100,
+        generations: int = 50,
+        crossover: float = 0.8,
+        mutation: float = 0.05,
+        max_depth: int = 8,
+        constants: bool = True,
+        champion: str = "all_folds",
+        fitness: str = "micro_f1",
+        terminals: Sequence[str] = (),
+        folds: int = 10,
+        definitions: str = "textbook",
+        scale: float = 10,
+        unseen_terms: str = "ignore",
+        threads: int = 1,
+        random_state: Any = None,
+    ) -> None:
+        self.population = population
+        self.generations = generations
+        self.crossover = crossover
+        self.mutation = mutation
+        self.max_depth = max_depth
+        self.constants = constants
+        self.champion = champion
+        self.fitness = fitness
+        self.terminals = terminals
+        self.folds = folds
+        self.definitions = definitions
+        self.scale = scale
+        self.unseen_terms = unseen_terms
+        self.threads = threads
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, links: Any = None) -> Self:
+        check_options(self.definitions, self.scale, self.unseen_terms)
+        settings = Evolution.checked({key: getattr(self, key) for key in Evolution.model_fields})
+        X, y = self._training_data(X, y)
+        seed = seed_of(self.random_state)
+        fold_of = inner_folds(X, y, max(self.folds, 1), seed)
+        if not fold_of.any():
+            raise InputError(f"Evolution needs 2 folds and 2 distinct documents: n_samples={len(y)}.")
+
+        def evaluator(fold: int, names: Sequence[str]) -> Evaluator:
+            test = fold_of == fold
+            terminals = terminals_for(names, X[~test], y[~test], self.definitions)
+            return Evaluator(*terminals, X[test], y[test], self.scale, self.unseen_terms)
+
+        seeds = [stream_seed(seed, "evolve", fold) for fold in range(fold_of.max() + 1)]
+        found = Search([evaluator], seeds, settings, self.threads).run()
+        self.formula_, self.fitness_ = found["formula"], found["fitness"]
+        return self._fit_formula(self.formula_, X, y, None, links)
+
+
+def checked_weights(sample_weight: Any, documents: int) -> NDArray:
+    weights = np.asarray(sample_weight, np.float64)
+    weights = weights if weights.ndim else np.full(documents, weights)
+    if weights.shape != (documents,):
+        raise InputError(f"sample_weight has shape {weights.shape}, and X {documents} rows.")
+    if not np.isfinite(weights).all() or weights.min() < 0:
+        raise InputError("sample_weight has negative, infinite or missing values.")
+    if not weights.any():
+        raise InputError("Every sample weight is zero.")
+    return weights

@@ -1,0 +1,1 @@
+"""Genetic programming of credibility functions."""

@@ -1,0 +1,1 @@
+"""Credibility formulas: the tree and its text forms."""

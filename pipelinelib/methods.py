@@ -1,0 +1,37 @@
+"""The names of the methods in a study."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+CONTROLS = ("nb", "nb_tuned")
+PLAIN_METRICS = ("AM", "IG", "CHI")
+CHAMPION = "gp:"
+SHARED = "gp_others"  # evolved on all the other collections at once
+LINKED_SVM = "svm+citations+authors"
+SVMS = ("svm", LINKED_SVM)
+CREDENCE = "credence"
+BASELINES = ("bernoulli_nb", "bayes_net", "rocchio", "knn", "lsi", "mlp")
+BUILT_IN = (*CONTROLS, *PLAIN_METRICS, "gp", SHARED, *SVMS, CREDENCE, *BASELINES)
+
+
+def factor_sets(factors: Sequence[str]) -> list[tuple[str, ...]]:
+    """Every combination of the graph factors, starting with none."""
+    return [used for size in range(len(factors) + 1) for used in combinations(factors, size)]
+
+
+def with_factors(method: str, used: Sequence[str]) -> str:
+    return "+".join([method, *used])
+
+
+def base_of(method: str) -> str:
+    return method.partition("+")[0]
+
+
+def references_of(method: str) -> list[str]:
+    """What a method is tested against, where the study has it."""
+    references = [*CONTROLS]
+    if method.startswith((CHAMPION, SHARED)):
+        references += PLAIN_METRICS
+    if method == CREDENCE:
+        references += SVMS
+    return [reference for reference in references if reference != method]

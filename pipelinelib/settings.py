@@ -1,0 +1,41 @@
+"""The base of every group of settings, and the wording of a bad one."""
+
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from pipelinelib.errors import InputError, suggestion
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        for key, value in given.items() if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown key {key!r}." + suggestion(str(key), cls.model_fields))
+            if isinstance(value, bool) and cls.model_fields[key].annotation in (int, float):
+                raise ValueError(f"{key} must be a number, not {value}.")
+        return given
+
+    @classmethod
+    def checked(cls, given: Any) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise InputError("\n".join(map(_sentence, error.errors()))) from None
+
+
+def _sentence(error: Any) -> str:
+    key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"]).lstrip(".")
+    if error["type"] == "value_error":
+        cause = str(error["ctx"]["error"])
+    elif error["type"] == "missing":
+        cause = "it is required."
+    else:
+        cause = f"{error['msg']}, not {error['input']!r}."
+    return f"Setting {key}: {cause}" if key else f"Settings: {cause}"

@@ -1,0 +1,39 @@
+"""The paired t-test over folds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtr, stdtrit
+
+ROUNDING = 1e-12  # scores closer than this are one number reached by two sums
+
+
+@dataclass(frozen=True)
+class PairedTest:
+    t: float
+    p_value: float
+    t_nadeau_bengio: float
+    p_nadeau_bengio: float
+    ci_low: float  # of the mean difference
+    ci_high: float
+    verdict: str
+
+
+def paired_test(differences: NDArray, confidence: float) -> PairedTest:
+    """Two-tailed. Nadeau and Bengio's variance allows for folds that share training data."""
+    differences = np.where(np.abs(differences) < ROUNDING, 0, differences)
+    k, mean = len(differences), float(differences.mean())
+    spread = float(differences.std(ddof=1)) if np.ptp(differences) >= ROUNDING else 0.0
+
+    def statistic(variance_factor: float) -> tuple[float, float]:
+        if spread:
+            t = mean / (spread * variance_factor**0.5)
+        else:
+            t = float(np.copysign(np.inf, mean)) if mean else 0.0
+        return t, float(2 * stdtr(k - 1, -abs(t)))
+
+    t, p_value = statistic(1 / k)
+    margin = float(stdtrit(k - 1, (1 + confidence) / 2)) * spread / k**0.5
+    verdict = "tie" if p_value >= 1 - confidence else "better" if mean > 0 else "worse"
+    return PairedTest(t, p_value, *statistic(1 / k + 1 / (k - 1)), mean - margin, mean + margin, verdict)

@@ -1,0 +1,5 @@
+# Snakemake applies this to every run.
+
+scheduler: greedy        # the default needs a solver, which is slow to start and missing on some Macs
+rerun-incomplete: true   # carry on after a kill without being asked
+rerun-triggers: [mtime]  # receipts decide what is out of date: see docs/architecture.md

@@ -1,0 +1,14 @@
+from pathlib import Path
+
+from pipelinelib.corpus.download import fetch
+from pipelinelib.corpus.source import Location
+from pipelinelib.workflow.job import Job, run
+
+
+def main(job: Job) -> None:
+    place = Location.checked(job.settings["places"][job.settings["sha256"]])
+    mirror = job.settings["mirror"]
+    fetch(place, job.output["file"], mirror and Path(mirror))
+
+
+run(main)

@@ -1,0 +1,31 @@
+from contextlib import closing
+
+import numpy as np
+
+from pipelinelib import parquet
+from pipelinelib.corpus.stored import load_half
+from pipelinelib.credibility.factors import GraphFactors
+from pipelinelib.credibility.links import Link, as_links
+from pipelinelib.progress import progress
+from pipelinelib.workflow.job import Job, run
+
+
+def main(job: Job) -> None:
+    half = load_half(job.input["documents"], job.input["splits"], "validation")
+    links = as_links(half.columns(job.input["documents"], Link._fields), len(half.y))
+    with closing(parquet.GroupWriter(job.output["factors"])) as writer:
+        for fold in progress(range(half.folds), half.folds, f"factors of {job.settings['name']}"):
+            tested = half.fold == fold
+            training, test = ([links[i] for i in np.flatnonzero(part)] for part in (~tested, tested))
+            factors = GraphFactors(training, half.y[~tested], len(half.classes))
+            values = {"citations": factors.citations(test), "authors": factors.authors(test)}
+            document, label = np.nonzero(values["citations"] + values["authors"])
+            keys = {
+                "id": parquet.strings(str(test[number].id) for number in document),
+                "document": document,
+                "class": label,
+            }
+            writer.append(fold, keys | {name: v[document, label] for name, v in values.items()})
+
+
+run(main)
