@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import SupportsInt
 
 
 class InputError(ValueError):
@@ -15,5 +16,5 @@ def suggestion(name: str, choices: Iterable[str]) -> str:
     return f" Did you mean {by_folded[near[0]]!r}?" if near else ""
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
+def counted(number: SupportsInt, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

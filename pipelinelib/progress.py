@@ -1,7 +1,8 @@
 """Work over folds, with a progress bar when it takes long."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -10,12 +11,15 @@ T = TypeVar("T")
 
 
 def progress(steps: Iterable[T], total: int | None, title: str, unit: str = "fold") -> Iterator[T]:
-    return iter(tqdm(steps, title, total, leave=False, unit=unit, delay=2, mininterval=1))
+    pause = 1 if sys.stderr.isatty() else 10  # a file keeps every update
+    return iter(tqdm(steps, title, total, leave=False, unit=unit, delay=pause, mininterval=pause))
 
 
-def over_folds(work: Callable[[int], T], folds: int, threads: int, title: str) -> Iterator[T]:
-    """Results in fold order, whatever the number of threads."""
-    pool = ThreadPoolExecutor(threads)
+def over_folds(
+    work: Callable[[int], T], folds: int, workers: int | Executor, title: str
+) -> Iterator[T]:
+    """Results in fold order, from a number of threads or from a pool, which is then shut down."""
+    pool = ThreadPoolExecutor(workers) if isinstance(workers, int) else workers
     try:
         yield from progress(pool.map(work, range(folds)), folds, title)
     finally:

@@ -46,7 +46,7 @@ ENDINGS = ["md", "tex", "csv"]
 HAS_LINKS = any(collection.factors for collection in study.collections)
 NUMBERS = [number for number in range(1, 8) if HAS_LINKS or number not in (1, 6)]
 PAPER_TABLES = expand(TABLE, table=[f"table{number}" for number in NUMBERS], ending=ENDINGS)
-SURVEY_TABLES = expand(TABLE, table=["methods", "measures", "class_measures"], ending=ENDINGS)
+SURVEY_TABLES = expand(TABLE, table=["methods", "measures", "class_measures", "confusions"], ending=ENDINGS)
 REPLICATION_TABLES = expand(TABLE, table=["replication", "claims"] * study.replication, ending=ENDINGS)
 
 # A job's folds share the cores that the other collections' jobs leave.

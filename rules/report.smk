@@ -39,6 +39,7 @@ rule survey_tables:
     input:
         comparisons=COMPARISONS,
         measures=MEASURES,
+        confusions=CONFUSIONS,
         flag=surveying.flag,
     output:
         tables=SURVEY_TABLES,

@@ -14,14 +14,20 @@ def formulas_of(job: Job) -> dict[str, str]:
     champion = {CHAMPION + settings["source"]: function["formula"]}
     if settings["source"] != settings["name"]:
         return champion
-    controls = {"nb": str(1 / settings["classifier"]["scale"]), "nb_tuned": function["control"]["formula"]}
+    controls = {
+        "nb": str(1 / settings["classifier"]["scale"]),
+        "nb_tuned": function["control"]["formula"],
+    }
     return controls | {name: name for name in PLAIN_METRICS} | champion
 
 
 def main(job: Job) -> None:
     trees = {method: read_formula(text) for method, text in formulas_of(job).items()}
     folds = StoredFolds.open(job.input, "validation", **job.settings["classifier"])
-    folds.predictions(trees, job.settings["factors"]).write(job.output["predictions"], job.settings["name"])
+    folds.predictions(trees, job.settings["factors"]).write(
+        job.output["predictions"], job.settings["name"]
+    )
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

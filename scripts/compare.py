@@ -7,8 +7,12 @@ from pipelinelib.workflow.job import Job, run
 
 def main(job: Job) -> None:
     keys = {name: document_keys(**paths) for name, paths in job.each(job.settings["names"]).items()}
-    scores, confidence = pd.read_parquet(job.input["scores"]), job.settings["statistics"]["confidence"]
+    scores, confidence = (
+        pd.read_parquet(job.input["scores"]),
+        job.settings["statistics"]["confidence"],
+    )
     write_frame(job.output["comparisons"], compare(scores, confidence, overlap_notes(keys)))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -11,4 +11,5 @@ def main(_: Job) -> None:
     Evaluator(metric_table(X, y, "textbook", []), {}, X, y, 1, "ignore").log_joint([(1.0,)])
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -11,4 +11,5 @@ def main(job: Job) -> None:
     fetch(place, job.output["file"], mirror and Path(mirror))
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -13,7 +13,10 @@ def main(job: Job) -> None:
     ]
     search = Search(
         [folds.evaluator for folds in stored],
-        [stream_seed(job.settings["seed"], *sources, "evolve", f) for f in range(stored[0].half.folds)],
+        [
+            stream_seed(job.settings["seed"], *sources, "evolve", f)
+            for f in range(stored[0].half.folds)
+        ],
         Evolution.checked(job.settings["evolution"]),
         job.threads,
         f"evolving on {', '.join(sources)}",
@@ -21,4 +24,5 @@ def main(job: Job) -> None:
     write_json(job.output["function"], {"evolved_on": sources} | search.run())
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -16,7 +16,9 @@ def main(job: Job) -> None:
     with closing(parquet.GroupWriter(job.output["factors"])) as writer:
         for fold in progress(range(half.folds), half.folds, f"factors of {job.settings['name']}"):
             tested = half.fold == fold
-            training, test = ([links[i] for i in np.flatnonzero(part)] for part in (~tested, tested))
+            training, test = (
+                [links[i] for i in np.flatnonzero(part)] for part in (~tested, tested)
+            )
             factors = GraphFactors(training, half.y[~tested], len(half.classes))
             values = {"citations": factors.citations(test), "authors": factors.authors(test)}
             document, label = np.nonzero(values["citations"] + values["authors"])
@@ -28,4 +30,5 @@ def main(job: Job) -> None:
             writer.append(fold, keys | {name: v[document, label] for name, v in values.items()})
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

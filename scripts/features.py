@@ -24,4 +24,5 @@ def main(job: Job) -> None:
         tabulate(job, which)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -14,4 +14,5 @@ def main(job: Job) -> None:
         whole.to_parquet(job.output[role], index=False)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

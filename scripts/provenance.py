@@ -14,4 +14,5 @@ def main(job: Job) -> None:
     write_json(job.output["provenance"], job.settings | circumstances)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -18,4 +18,5 @@ def main(job: Job) -> None:
     write_json(job.output["reading"], {"notes": collected.notes, "intake": collected.intake})
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

@@ -6,4 +6,5 @@ def main(job: Job) -> None:
     fold_scores(job.input["predictions"]).to_parquet(job.output["scores"], index=False)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

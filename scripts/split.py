@@ -15,18 +15,25 @@ def main(job: Job) -> None:
     table = parquet.read(job.input["documents"], ["id", "label", "terms_key"])
     ids, labels = (np.array(table[column].to_pylist(), object) for column in ("id", "label"))
     rows = np.flatnonzero([label is not None for label in labels])
-    keys, smallest = parquet.to_numpy(table["terms_key"]), split["min_class_size"] or 2 * split["folds"]
-    reasons, notes = set_aside(labels[rows], keys[rows], split["duplicates"], smallest, split["folds"])
+    keys, smallest = (
+        parquet.to_numpy(table["terms_key"]),
+        split["min_class_size"] or 2 * split["folds"],
+    )
+    reasons, notes = set_aside(
+        labels[rows], keys[rows], split["duplicates"], smallest, split["folds"]
+    )
     aside = zip(ids[rows], labels[rows], reasons, strict=True)
     write_csv(job.output["set_aside"], ["id", "label", "reason"], (row for row in aside if row[2]))
 
     rows = rows[reasons == ""]
     seed = stream_seed(job.settings["seed"], name, "split")
-    half, fold = halves_and_folds(labels[rows], split["folds"], seed)
+    y = np.unique(labels[rows], return_inverse=True)[1]
+    half, fold = halves_and_folds(y, split["folds"], seed)
     columns = {
         "id": parquet.strings(ids[rows]),
         "half": parquet.strings(HALVES[number] for number in half),
         "fold": fold,
+        "class": y,
         "row": rows,
     }
     parquet.write(job.output["splits"], parquet.as_table(columns))
@@ -35,4 +42,5 @@ def main(job: Job) -> None:
     print(f"{name}:", *account, sep="\n  ", file=sys.stderr)
 
 
-run(main)
+if __name__ == "__main__":
+    run(main)

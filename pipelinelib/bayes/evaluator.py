@@ -72,7 +72,9 @@ class Layout:
         )
         predicted = np.zeros((tiles, documents, LANES), np.int64)
         joint = np.empty((len(trees) * keep_scores, documents, len(self.classes)))
-        classify(*assemble(trees, self.names), self.cells, self.documents, scratch, predicted, joint)
+        classify(
+            *assemble(trees, self.names), self.cells, self.documents, scratch, predicted, joint
+        )
         by_formula = predicted.transpose(0, 2, 1).reshape(-1, documents)[: len(trees)]
         return self.classes[by_formula], joint
 

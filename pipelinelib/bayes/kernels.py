@@ -23,7 +23,7 @@ BLOCK = 128  # cells evaluated together; a batch's registers then fit the first-
 ADD, MULTIPLY, DIVIDE, POWER, TERMINAL, NUMBER, RESULT = range(7)
 
 F32, F64, I32 = ir.FloatType(), ir.DoubleType(), ir.IntType(32)
-compiled = njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+compiled = njit(cache=True, nogil=True, error_model="numpy")
 
 
 class Vector:
@@ -86,11 +86,12 @@ class Pointer:
         self.builder.store(vector.value, self._as_vector(offset, vector.value.type.count), align=4)
 
     def _as_vector(self, offset: Any, width: int) -> Any:
-        return self.builder.bitcast(self.moved(offset).value, ir.VectorType(F32, width).as_pointer())
+        return self.builder.bitcast(
+            self.moved(offset).value, ir.VectorType(F32, width).as_pointer()
+        )
 
 
-@intrinsic
-def at(_: Any, array: Any, index: Any) -> Any:
+def pointer_into(_: Any, array: Any, index: Any) -> Any:
     """A pointer to `array[index]`, for the vectorised functions."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -98,6 +99,9 @@ def at(_: Any, array: Any, index: Any) -> Any:
         return builder.gep(data, [arguments[1]])
 
     return types.CPointer(array.dtype)(array, types.intp), generate
+
+
+at: Any = intrinsic(pointer_into)
 
 
 def vectorised(emit: Callable[..., Any]) -> Any:
@@ -268,7 +272,7 @@ def execute(
 def evaluate(
     program: NDArray, numbers: NDArray, registers: NDArray, terminals: NDArray, values: NDArray
 ) -> None:
-    """Fill `values` with one formula's value in each cell. `terminals` is (blocks, names, BLOCK)."""
+    """One formula's value in each cell, into `values`. `terminals` is (blocks, names, BLOCK)."""
     for block in range(len(terminals)):
         block_start = block * terminals.shape[1] * BLOCK
         for step in range(len(program)):

@@ -83,7 +83,9 @@ def in_blocks(table: MetricTable, cells: NDArray) -> NDArray:
     blocks = aligned_zeros(len(cells), len(table.names), BLOCK)
     for column, name in enumerate(table.names):
         of_cell = name in table.of_cells
-        blocks[:, column] = table.of_cells[name][cells] if of_cell else table.of_profiles[name][profiles]
+        blocks[:, column] = (
+            table.of_cells[name][cells] if of_cell else table.of_profiles[name][profiles]
+        )
     return blocks
 
 

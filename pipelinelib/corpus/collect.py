@@ -11,8 +11,9 @@ from scipy import sparse
 
 from pipelinelib.corpus import graphs
 from pipelinelib.corpus.documents import Documents, batches, vectorise
-from pipelinelib.corpus.formats import FORMATS, Format, open_records
+from pipelinelib.corpus.formats import FORMATS, open_records
 from pipelinelib.corpus.labels import resolve_labels, wanted_classes
+from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.corpus.record import Record
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser, stop_list
@@ -34,19 +35,19 @@ def read_collection(
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
 ) -> Collected:
-    with open_records(path, reading, labelled=True) as (kind, records):
-        return collect(records, path.name, reading, kind, citation_file, coauthor_file)
+    with open_records(path, reading, labelled=True) as (name, records):
+        return collect(records, path.name, reading, name, citation_file, coauthor_file)
 
 
 def collect(
     records: Iterable[Record],
     place: str,
     reading: Reading,
-    kind: Format = FORMATS["table"],
+    format_name: str = "table",
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
 ) -> Collected:
-    stops = stop_list(reading.language)
+    kind, stops = FORMATS[format_name], stop_list(reading.language)
     documents = tokenise_all(records, place, Tokeniser(reading.language, stops), kind.counted)
     rows = documents.rows
     refuse_repeated_ids(rows)
@@ -59,7 +60,7 @@ def collect(
         graphs.add_coauthors(rows, coauthor_file)
     else:
         notes += [
-            f"Ignored the author {name!r}, who has over {graphs.MAX_DOCUMENTS_OF_AUTHOR:,} documents."
+            f"Ignored the author {name!r}, who has over {MAX_HOLDERS:,} documents."
             for name in graphs.drop_prolific_authors(rows)
         ]
 
@@ -84,7 +85,7 @@ def collect(
     if not documents.X.nnz:
         raise InputError(f"{place}: no document has any term. Check `text` and `language`.")
     add_keys(documents)
-    intake = {"reading": reading.model_dump(), "counted": kind.counted, "stop_words": stops}
+    intake = {"reading": reading.model_dump(), "format": format_name, "stop_words": stops}
     return Collected(documents, intake, notes + summary(documents))
 
 

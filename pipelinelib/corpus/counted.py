@@ -32,7 +32,11 @@ def read_svmlight(members: list[Member], reading: Reading, labelled: bool) -> It
 
 
 def matched_lines(
-    members: list[Member], reading: Reading, pattern: re.Pattern[str], shape: str, comment: str = "\n"
+    members: list[Member],
+    reading: Reading,
+    pattern: re.Pattern[str],
+    shape: str,
+    comment: str = "\n",
 ) -> Iterator[tuple[str, re.Match[str]]]:
     for member in members:
         for number, line in enumerate(lines(member, reading.encoding), 1):
@@ -42,6 +46,7 @@ def matched_lines(
                     start = pattern.match(line)
                     rest = line[start.end() if start else 0 :]
                     raise InputError(
-                        f"{place}: cannot read {rest[:30]!r}. Expected {shape} and no negative count."
+                        f"{place}: cannot read {rest[:30]!r}. "
+                        f"Expected {shape} and no negative count."
                     )
                 yield place, found

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib import parquet
+from pipelinelib.corpus.limits import MAX_COUNT
 from pipelinelib.corpus.record import Record
 from pipelinelib.corpus.stored import counts_of
 from pipelinelib.corpus.tokenise import Tokeniser
@@ -20,7 +22,6 @@ from pipelinelib.errors import InputError
 BATCH_DOCUMENTS = 5000
 BATCH_CHARACTERS = 1 << 23
 EXCERPT_LENGTH = 200
-MAX_COUNT = 1e15
 TEXTS = pa.list_(pa.string())
 COLUMN_TYPES = {
     "label": pa.string(),
@@ -42,8 +43,22 @@ class Documents:
         rows = self.rows.iloc[places].reset_index(drop=True)
         return Documents(rows, self.X[places], self.vocabulary)
 
-    def labelled(self) -> "Documents":
-        return self.where(self.rows["label"].notna())
+    @property
+    def labels(self) -> NDArray:
+        return self.rows["label"].to_numpy(object)
+
+    def links(self, linked: bool) -> pd.DataFrame | None:
+        """What an estimator takes as `links`."""
+        return self.rows if linked else None
+
+    def for_training(self) -> "Documents":
+        """The labelled documents, with their own terms only."""
+        labelled = self.where(self.rows["label"].notna())
+        if labelled.rows["label"].nunique() < 2:
+            raise InputError(
+                f"Training needs two classes, and every label is {labelled.labels[0]!r}."
+            )
+        return labelled.with_sorted_terms()
 
     def with_sorted_terms(self) -> "Documents":
         """Only the terms that occur, in sorted order."""
@@ -108,8 +123,12 @@ def vectorise(
         "year": pd.array([record.year for record in records], "Int32"),
         "authors": [record.authors for record in records],
         "references": [record.references for record in records],
-        "excerpt": [" ".join(s.encode(errors="replace").decode().split())[:EXCERPT_LENGTH] for s in starts],
+        "excerpt": [
+            " ".join(s.encode(errors="replace").decode().split())[:EXCERPT_LENGTH] for s in starts
+        ],
         "place": [record.place for record in records],
-        "text_key": np.array([digest(t) if (t := text.strip()) else 0 for text in texts], np.uint64),
+        "text_key": np.array(
+            [digest(t) if (t := text.strip()) else 0 for text in texts], np.uint64
+        ),
     }
     return pd.DataFrame(rows), X

@@ -26,7 +26,9 @@ def fetch(location: Location, target: Path, mirror: Path | None) -> None:
             try:
                 pooch.HTTPDownloader(progressbar=True, timeout=60)(location.url, fetched, None)
             except requests.RequestException as error:
-                if not fetched.exists() or not isinstance(error, requests.exceptions.ChunkedEncodingError):
+                if not fetched.exists() or not isinstance(
+                    error, requests.exceptions.ChunkedEncodingError
+                ):
                     raise InputError(
                         f"Cannot download {location.url} ({error}). If you have a copy, "
                         "give its folder with --config mirror=FOLDER."
@@ -35,8 +37,8 @@ def fetch(location: Location, target: Path, mirror: Path | None) -> None:
         found = pooch.file_hash(str(fetched))
         if found != location.sha256:
             raise InputError(
-                f"{location.file_name} from {mirror or location.url or 'the package index'} has the "
-                f"SHA-256 {found}, not {location.sha256}.{trouble} Nothing was kept."
+                f"{location.file_name} from {mirror or location.url or 'the package index'} "
+                f"has the SHA-256 {found}, not {location.sha256}.{trouble} Nothing was kept."
             )
         fetched.replace(target)
 

@@ -35,26 +35,32 @@ ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
 
 @contextmanager
 def open_records(
-    path: Path, reading: Reading, labelled: bool
-) -> Iterator[tuple[Format, Iterator[Record]]]:
+    path: Path, reading: Reading, labelled: bool, usual: str | None = None
+) -> Iterator[tuple[str, Iterator[Record]]]:
+    """The format's name, and the records. `usual` is for a file whose ending says nothing."""
     with members_of(path, reading.members) as members:
         top = min(member.name.count("/") for member in members)
         members = [
             m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)
         ] or members
-        name = reading.format or infer(path, members, labelled)
+        name = reading.format or infer(path, members, labelled) or usual
+        if name is None:
+            raise InputError(
+                f"{path}: its ending does not tell its format. "
+                f"Set `format` to one of {list(FORMATS)}."
+            )
         if name != "table" and (reading.authors or reading.references):
-            raise InputError(f"{path} is read as {name}, which has no authors or references column.")
-        yield FORMATS[name], FORMATS[name].read(members, reading, labelled)
+            raise InputError(
+                f"{path} is read as {name}, which has no authors or references column."
+            )
+        yield name, FORMATS[name].read(members, reading, labelled)
 
 
-def infer(path: Path, members: list[Member], labelled: bool) -> str:
-    """By the files' endings. Several folders of other files are classes, whatever lies beside them."""
+def infer(path: Path, members: list[Member], labelled: bool) -> str | None:
+    """By the files' endings; but folders of other files are classes, whatever lies beside them."""
     known = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
     names = {known[member.suffix] for member in members if member.suffix in known}
     others = [member.name.rpartition("/")[0] for member in members if member.suffix not in known]
     if len(names) == 1 and len(set(others)) < 2 and (labelled or len(others) * 2 < len(members)):
         return names.pop()
-    if is_container(path):
-        return "folders"
-    raise InputError(f"{path}: its ending does not tell its format. Set `format` to one of {list(FORMATS)}.")
+    return "folders" if is_container(path) else None

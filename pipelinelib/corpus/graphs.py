@@ -8,10 +8,10 @@ from pathlib import Path
 import pandas as pd
 
 from pipelinelib.corpus.decode import lines
+from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.corpus.members import members_of
 from pipelinelib.errors import InputError
 
-MAX_DOCUMENTS_OF_AUTHOR = 1000
 MAX_SHARED_AUTHORS = 10_000
 SEPARATOR = re.compile(r"\s*[,;\t]\s*")
 
@@ -54,7 +54,8 @@ def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
             raise InputError(f"{place}, line {number}: {count!r} is not a number of authors.")
         if one != other:
             shared[min(one, other), max(one, other)] = int(count)
-    authors, sizes = defaultdict(list), Counter[str]()
+    authors: dict[str, list[str]] = defaultdict(list)
+    sizes = Counter[str]()
     for pair, common in shared.items():
         names = [f"{pair[0]} {pair[1]} {number}" for number in range(common)]
         for document in pair:
@@ -67,7 +68,7 @@ def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
 def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
     """Remove names such as "Anonymous", add `author_count`, and return the names."""
     documents = Counter(name for names in rows["authors"] for name in set(names))
-    prolific = {name for name, count in documents.items() if count > MAX_DOCUMENTS_OF_AUTHOR}
+    prolific = {name for name, count in documents.items() if count > MAX_HOLDERS}
     rows["authors"] = [sorted(set(names) - prolific) for names in rows["authors"]]
     rows["author_count"] = [len(names) for names in rows["authors"]]
     return sorted(prolific)

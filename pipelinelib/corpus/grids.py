@@ -38,9 +38,7 @@ def best_header(rows: Iterable[Sequence[Any]], fit: Fit) -> tuple[tuple[int, int
 def delimited_rows(member: Member, reading: Reading, fit: Fit) -> Iterator[Row]:
     """The separator is the one under which a line names the wanted columns."""
     top = list(islice(lines(member, reading.encoding), HEADER_SEARCH))
-    tried = {
-        separator: best_header(_each_alone(top, separator), fit) for separator in SEPARATORS
-    }
+    tried = {separator: best_header(_each_alone(top, separator), fit) for separator in SEPARATORS}
     separator = max(tried, key=lambda separator: tried[separator][0])
     skipped = tried[separator][1]
     if top and separator not in top[skipped]:
@@ -85,7 +83,9 @@ def workbook_rows(member: Member, reading: Reading, fit: Fit) -> Iterator[Row]:
     try:
         book = CalamineWorkbook.from_filelike(data)
         if reading.sheet not in (None, *book.sheet_names):
-            raise InputError(f"{member.place} has the sheets {book.sheet_names}, not {reading.sheet!r}.")
+            raise InputError(
+                f"{member.place} has the sheets {book.sheet_names}, not {reading.sheet!r}."
+            )
         sheets = {
             name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in ([reading.sheet] if reading.sheet else book.sheet_names)

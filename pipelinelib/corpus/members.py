@@ -24,7 +24,14 @@ from pipelinelib.errors import InputError
 
 TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-DAMAGE = (tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, EOFError, zlib.error, lzma.LZMAError)
+DAMAGE = (
+    tarfile.TarError,
+    zipfile.BadZipFile,
+    gzip.BadGzipFile,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +39,7 @@ class Member:
     name: str  # with forward slashes, relative to the folder or archive
     place: str  # how messages name it
     size: int
-    open: Callable[[], IO[bytes]]
+    open: Callable[[], Any]  # gives a binary file
 
     @property
     def suffix(self) -> str:
@@ -90,7 +97,8 @@ def _list(path: Path, stack: ExitStack) -> Iterator[Member]:
             check_size(status.st_size, file)
             yield Member(name, f"{path.name}/{name}", status.st_size, partial(open, file, "rb"))
     elif path.name.lower().endswith(TAR_ENDINGS):
-        yield from _tar_members(path, stack.enter_context(tempfile.TemporaryFile()))
+        spool = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        yield from _tar_members(path, spool)
     elif is_container(path):
         archive = stack.enter_context(zipfile.ZipFile(path))
         check_zip(archive, str(path))
@@ -100,13 +108,13 @@ def _list(path: Path, stack: ExitStack) -> Iterator[Member]:
                 yield Member(name, f"{path.name}/{name}", entry.file_size, opener)
     elif path.suffix.lower() in DECOMPRESSORS:
         opener, size = partial(DECOMPRESSORS[path.suffix.lower()], path), 0
-        with opener() as file:
-            while block := file.read(1 << 20):
+        with opener() as unpacked:
+            while block := unpacked.read(1 << 20):
                 size += len(block)
                 _check_unpacked(1, size, str(path))
         yield Member(path.stem, path.name, size, opener)
     else:
-        yield Member(path.name, path.name, path.stat().st_size, partial(open, path, "rb"))
+        yield Member(path.name, path.name, path.stat().st_size, partial(path.open, "rb"))
 
 
 def _tar_members(path: Path, spool: IO[bytes]) -> Iterator[Member]:

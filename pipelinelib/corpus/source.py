@@ -21,7 +21,9 @@ def _file_safe(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_file_safe)]
-OneOrMore = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])]
+OneOrMore = Annotated[
+    list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])
+]
 LocalPath = Annotated[str, AfterValidator(lambda path: str(Path(path).expanduser()))]
 
 
@@ -31,7 +33,9 @@ class Location(Settings):
     path: LocalPath | None = None
     url: str | None = None
     package: str | None = Field(None, pattern=r"^\w[\w.-]*==[\w.]+$")
-    sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)] | None = None
+    sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)] | None = (
+        None
+    )
 
     @model_validator(mode="before")
     @classmethod

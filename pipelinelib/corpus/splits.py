@@ -62,7 +62,8 @@ def set_aside(
         reasons[kept & (y == label)] = SMALL if small else NO_TERMS
         cause = f"fewer than {min_class_size}" if small else "but no terms"
         notes.append(
-            f"Set aside the class {classes[label]!r}: it has {counted(sizes[label], 'document')}, {cause}."
+            f"Set aside the class {classes[label]!r}: "
+            f"it has {counted(sizes[label], 'document')}, {cause}."
         )
     if usable.sum() < 2:
         largest = ", ".join(f"{classes[i]!r} {sizes[i]}" for i in np.argsort(-sizes)[:3])
@@ -73,12 +74,14 @@ def set_aside(
         )
     total = sizes[usable].sum()
     if total < 2 * folds:
-        raise InputError(f"{total} documents cannot fill two halves of {folds} folds. Lower split.folds.")
+        raise InputError(
+            f"{total} documents cannot fill two halves of {folds} folds. Lower split.folds."
+        )
     notes.append(f"The study uses {counted(total, 'document')} in {usable.sum()} classes.")
     return reasons, notes
 
 
-def halves_and_folds(labels: NDArray, folds: int, seed: int) -> tuple[NDArray, NDArray]:
+def halves_and_folds(y: NDArray, folds: int, seed: int) -> tuple[NDArray, NDArray]:
     """Each document's position in `HALVES`, and its fold there."""
-    turn = deal(np.unique(labels, return_inverse=True)[1], seed)
+    turn = deal(y, seed)
     return turn % 2, turn // 2 % folds

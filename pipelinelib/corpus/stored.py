@@ -55,15 +55,14 @@ def half_rows(splits: pa.Table, half: str) -> NDArray:
 def load_half(documents: Path, splits: Path, half: str) -> Half:
     assigned = parquet.read(splits)
     chosen = half_rows(assigned, half)
-    rows = parquet.to_numpy(assigned["row"])[chosen]
+    rows, y, fold = (parquet.to_numpy(assigned[name]) for name in ("row", "class", "fold"))
     table = parquet.read(documents, ["label", "terms", "counts"])
-    classes, y = np.unique(np.array(table["label"].to_pylist(), object)[rows], return_inverse=True)
-    ids = assigned["id"].to_pylist()
+    examples = parquet.to_arrow(rows[np.unique(y, return_index=True)[1]])
     return Half(
-        rows,
-        parquet.strings(ids[place] for place in chosen),
-        counts_of(table)[rows],
-        y,
-        list(classes),
-        parquet.to_numpy(assigned["fold"])[chosen],
+        rows[chosen],
+        assigned["id"].combine_chunks().take(parquet.to_arrow(chosen)),
+        counts_of(table)[rows[chosen]],
+        y[chosen],
+        table["label"].take(examples).to_pylist(),
+        fold[chosen],
     )

@@ -112,9 +112,14 @@ def grid_cells(
 
 def parquet_cells(member: Member, columns: Columns) -> Iterator[Cells]:
     try:
-        with member.open() as file, pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table:
+        with (
+            member.open() as file,
+            pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table,
+        ):
             header = table.schema_arrow.names
-            stored = {name: header[i] for name, i in columns.positions(header, member.place).items()}
+            stored = {
+                name: header[i] for name, i in columns.positions(header, member.place).items()
+            }
             columns.require(stored, header, member.place)
             batches = table.iter_batches(1024, columns=list(set(stored.values())))
             for number, row in enumerate((row for b in batches for row in b.to_pylist()), 1):

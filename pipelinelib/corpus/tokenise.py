@@ -47,7 +47,9 @@ def words(piece: str) -> list[str]:
 
 def stop_list(language: str | None) -> list[str]:
     """Lone consonants are left off: `C` and `R` are subjects."""
-    listed = stop_words.get_stop_words(language) if language in stop_words.AVAILABLE_LANGUAGES else []
+    listed = (
+        stop_words.get_stop_words(language) if language in stop_words.AVAILABLE_LANGUAGES else []
+    )
     whole = {word for entry in listed if (word := entry.casefold()) in words(entry)}
     return sorted(whole - set("bcdfghjklmnpqrstvwxz"))
 
@@ -64,7 +66,9 @@ class Tokeniser:
     def count(self, texts: Sequence[str]) -> sparse.csr_array:
         if self.language == "turkish":  # where I is the capital of a dotless letter
             texts = [unicodedata.normalize("NFC", text).replace("I", "\u0131") for text in texts]
-        starts, pieces = split([text.encode(errors="replace").translate(ASCII_FOLD) for text in texts])
+        starts, pieces = split(
+            [text.encode(errors="replace").translate(ASCII_FOLD) for text in texts]
+        )
         encoded = pieces.dictionary_encode()
         distinct = encoded.dictionary.to_pylist()
         for piece in distinct:
@@ -86,7 +90,9 @@ class Tokeniser:
         even = np.arange(0, len(pieces), 2)
         terms = pieces.take(even).dictionary_encode()
         columns = np.array(self._number(terms.dictionary.to_pylist()), np.int32)
-        counts = pieces.take(even + 1).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        counts = (
+            pieces.take(even + 1).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+        )
         X = sparse.csr_array(
             (counts, columns[terms.indices.to_numpy()], np.r_[0, np.cumsum(sizes)]),
             (len(texts), len(self.columns)),

@@ -32,7 +32,7 @@ class GraphFactors:
         self.author_counts = self._author_counts(links)
 
     def citations(self, links: Sequence[Link]) -> NDArray:
-        """ln of the factor, (documents, classes): Amsler summed over the cited training documents."""
+        """ln of the factor, (documents, classes): Amsler summed over cited training documents."""
         credibility = np.zeros((len(links), self.classes))
         for row, link in zip(credibility, with_citers(links, self.citers), strict=True):
             own = link.neighbours
@@ -41,7 +41,9 @@ class GraphFactors:
                     theirs, label = self.cited[reference]
                     common = len(own & theirs)  # Python probes with the smaller set
                     # The citing document is a neighbour too, even if training never saw it.
-                    row[label] += common / (len(own) + len(theirs) + (link.id not in theirs) - common)
+                    row[label] += common / (
+                        len(own) + len(theirs) + (link.id not in theirs) - common
+                    )
         return log_factor(credibility)
 
     def authors(self, links: Sequence[Link]) -> NDArray:
@@ -49,10 +51,14 @@ class GraphFactors:
         credibility = np.zeros((len(links), self.classes))
         for start in range(0, len(links), BLOCK_DOCUMENTS):
             block = links[start : start + BLOCK_DOCUMENTS]
-            shared = incidence((link.authors for link in block), self.author_columns) @ self.by_author
+            shared = (
+                incidence((link.authors for link in block), self.author_columns) @ self.by_author
+            )
             shared.sort_indices()
             pairs = shared.tocoo()
-            union = self._author_counts(block)[pairs.row] + self.author_counts[pairs.col] - pairs.data
+            union = (
+                self._author_counts(block)[pairs.row] + self.author_counts[pairs.col] - pairs.data
+            )
             share = ratio(pairs.data, union) / np.diff(shared.indptr)[pairs.row]
             np.add.at(credibility, (start + pairs.row, self.y[pairs.col]), share)
         return log_factor(credibility)

@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.errors import InputError
-
-MAX_HOLDERS = 1000  # an author of more documents than this is "Anonymous"
 
 
 class Link(NamedTuple):
@@ -33,7 +32,9 @@ def as_links(columns: Any, documents: int) -> list[Link]:
         if len(columns[name]) != documents:
             raise InputError(f"links[{name!r}] has {len(columns[name])} rows, and X {documents}.")
     links = []
-    for row in zip(*(columns[n] if n in names else [None] * documents for n in Link._fields), strict=True):
+    for row in zip(
+        *(columns[n] if n in names else [None] * documents for n in Link._fields), strict=True
+    ):
         own = None if row[0] is None else str(row[0])
         references, cited_by, authors = map(_names, row[1:4])
         count = len(authors) if row[4] is None else int(row[4])
@@ -58,7 +59,8 @@ def citers(links: Sequence[Link]) -> dict[str, list[str]]:
 
 def with_citers(links: Sequence[Link], cited_by: Mapping[str, list[str]]) -> list[Link]:
     return [
-        link._replace(cited_by=link.cited_by.union(cited_by.get(link.id or "", ()))) for link in links
+        link._replace(cited_by=link.cited_by.union(cited_by.get(link.id or "", ())))
+        for link in links
     ]
 
 

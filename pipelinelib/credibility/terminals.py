@@ -18,7 +18,7 @@ TERM_TERMINALS = ("sumTF", "sumDF", "GINI", "CE", *(f"Max{name}" for name in RAN
 PAPER_TERMINALS = CELL_TERMINALS + TERM_TERMINALS
 
 BLOCK_CELLS = 1 << 19
-NEUTRAL = {np.maximum: -np.inf, np.minimum: np.inf, np.add: 0.0}
+NEUTRAL: dict[np.ufunc, float] = {np.maximum: -np.inf, np.minimum: np.inf, np.add: 0.0}
 
 
 def metric_table(
@@ -75,7 +75,9 @@ def terminal(name: str, rows: "Rows") -> NDArray:
         case _:
             raw = name.removeprefix("Max")
             top = rows.reduce(np.maximum, raw)
-            return stretched(top, rows.reduce(np.minimum, raw).min() if rows.authors else 0, top.max())
+            return stretched(
+                top, rows.reduce(np.minimum, raw).min() if rows.authors else 0, top.max()
+            )
 
 
 def stretched(values: NDArray, low: Any, high: Any) -> NDArray:

@@ -43,7 +43,9 @@ class CountClassifier(ClassifierMixin, BaseEstimator):
 
     def _new_data(self, X: Any) -> sparse.csr_array:
         check_is_fitted(self)
-        return as_counts(validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, reset=False))
+        return as_counts(
+            validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, reset=False)
+        )
 
 
 class ProbabilisticClassifier(CountClassifier):
@@ -58,3 +60,8 @@ class ProbabilisticClassifier(CountClassifier):
 
 def seed_of(random_state: Any) -> int:
     return int(check_random_state(random_state).randint(2**31))
+
+
+def two_sided(scores: NDArray) -> NDArray:
+    """A column for each class, where scikit-learn gives a single one for two classes."""
+    return np.column_stack([-scores, scores]) if scores.ndim == 1 else scores

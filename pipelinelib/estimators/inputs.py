@@ -7,14 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pipelinelib.corpus.limits import MAX_COUNT
 from pipelinelib.credibility.definitions import DEFINITIONS
 from pipelinelib.credibility.features import feature_metrics
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.credibility.terminals import PAPER_TERMINALS, metric_table
 from pipelinelib.errors import InputError
 from pipelinelib.formula.tree import CEILING
-
-MAX_COUNT = 1e15  # float32 then holds count * scale * formula
 
 
 def as_counts(X: Any) -> sparse.csr_array:

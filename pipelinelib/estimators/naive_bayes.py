@@ -49,7 +49,12 @@ class WeightedBayes(ProbabilisticClassifier):
         known = None if links is None else as_links(links, len(y))
         if weights is not None and not weights.all():
             kept = np.flatnonzero(weights)
-            X, y, weights, known = X[kept], y[kept], weights[kept], known and [known[i] for i in kept]
+            X, y, weights, known = (
+                X[kept],
+                y[kept],
+                weights[kept],
+                known and [known[i] for i in kept],
+            )
         table, features = terminals_for(terminals_of([tree]), X, y, self.definitions, weights)
         table = table.with_term_values(features)
         mass = table.F * self.scale * formula_values(tree, table)
@@ -138,7 +143,9 @@ class EvolvedCredibilityNB(WeightedBayes):
         seed = seed_of(self.random_state)
         fold_of = inner_folds(X, y, max(self.folds, 1), seed)
         if not fold_of.any():
-            raise InputError(f"Evolution needs 2 folds and 2 distinct documents: n_samples={len(y)}.")
+            raise InputError(
+                f"Evolution needs 2 folds and 2 distinct documents: n_samples={len(y)}."
+            )
 
         def evaluator(fold: int, names: Sequence[str]) -> Evaluator:
             test = fold_of == fold

@@ -23,6 +23,11 @@ Folds = Callable[[int, Sequence[str]], Evaluator]
 CONTROL_CONSTANTS = [10 ** (step / 4) for step in sorted(range(-8, 9), key=lambda s: abs(s + 4))]
 
 
+def mean_in_order(rows: list[NDArray]) -> NDArray:
+    """`np.mean` would add in another order for a batch of one."""
+    return np.cumsum(rows, axis=0)[-1] / len(rows)
+
+
 @dataclass(frozen=True)
 class Search:
     """Fitness is the mean over `collections`; a study's own champions have one each."""
@@ -36,13 +41,12 @@ class Search:
     def fitness(self, fold: int, names: Sequence[str]) -> Fitness:
         evaluators = [folds(fold, names) for folds in self.collections]
         measure = self.settings.fitness
-        return lambda trees: sum(e.scores(trees, measure)[0] for e in evaluators) / len(evaluators)
+        return lambda trees: mean_in_order([e.scores(trees, measure)[0] for e in evaluators])
 
     def mean_fitness(self, trees: Sequence[Tree]) -> NDArray:
         """Over all folds."""
         names = terminals_of(trees)
-        scores = self._each_fold(lambda fold: self.fitness(fold, names)(trees))
-        return np.array([np.mean(of_tree) for of_tree in zip(*scores, strict=True)])
+        return mean_in_order(self._each_fold(lambda fold: self.fitness(fold, names)(trees)))
 
     def run(self) -> dict[str, Any]:
         """The champion and how it was chosen, ready to be saved as JSON."""

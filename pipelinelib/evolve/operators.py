@@ -68,5 +68,7 @@ class Breeder:
         cut = self.subtree(parent)
         child = parent[: cut.start] + graft + parent[cut.stop :]
         too_small_to_check = len(child) < 2 * self.settings.max_depth
-        fits = too_small_to_check or (len(child) <= MAX_SIZE and depth(child) <= self.settings.max_depth)
+        fits = too_small_to_check or (
+            len(child) <= MAX_SIZE and depth(child) <= self.settings.max_depth
+        )
         return child if fits else parent

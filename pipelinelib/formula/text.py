@@ -26,7 +26,9 @@ def parse(text: str, terminals: Collection[str]) -> Tree:
     if not isinstance(text, str):
         raise InputError(f"A formula must be text, such as 'IG * AM', not {text!r}.")
     if len(text) >= MAX_LENGTH:
-        raise _refusal(text, f"it has {len(text):,} characters, and must stay under {MAX_LENGTH:,}.")
+        raise _refusal(
+            text, f"it has {len(text):,} characters, and must stay under {MAX_LENGTH:,}."
+        )
     operands: list[Tree] = []
     waiting = ["("]
     wants_operand = True

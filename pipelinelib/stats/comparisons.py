@@ -16,7 +16,17 @@ from pipelinelib.stats.significance import paired_test
 KEYS = ["terms_key", "text_key", "place_key"]
 MAX_OVERLAP = 0.01
 TEST_COLUMNS = ["ci_low", "ci_high", "p_value", "verdict", "p_nadeau_bengio"]
-COLUMNS = ["collection", "method", "reference", "measure", "mean", "std", "gain", *TEST_COLUMNS, "note"]
+COLUMNS = [
+    "collection",
+    "method",
+    "reference",
+    "measure",
+    "mean",
+    "std",
+    "gain",
+    *TEST_COLUMNS,
+    "note",
+]
 
 FoldScores = dict[tuple[str, str, str], NDArray]
 
@@ -33,7 +43,9 @@ def by_fold(scores: pd.DataFrame) -> FoldScores:
 def document_keys(documents: Path, splits: Path) -> dict[str, NDArray]:
     """For each half, (keys, documents)."""
     table, assigned = parquet.read(documents, KEYS), parquet.read(splits)
-    keys = np.array([parquet.to_numpy(table[key]) for key in KEYS])[:, parquet.to_numpy(assigned["row"])]
+    keys = np.array([parquet.to_numpy(table[key]) for key in KEYS])[
+        :, parquet.to_numpy(assigned["row"])
+    ]
     return {half: keys[:, half_rows(assigned, half)] for half in HALVES}
 
 
@@ -80,4 +92,6 @@ def read_comparisons(path: Path) -> pd.DataFrame:
     """Names such as `NA` and `007` stay names."""
     texts = ["collection", "method", "reference", "measure", "verdict", "note"]
     blanks = {column: [""] for column in COLUMNS if column not in texts}
-    return pd.read_csv(path, dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=blanks)
+    return pd.read_csv(
+        path, dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=blanks
+    )

@@ -16,8 +16,10 @@ class FoldPredictions:
         self.half = half
         self.methods: dict[str, tuple[NDArray, NDArray]] = {}
 
-    def add(self, method: str, fold: int, classes: NDArray, best: NDArray, strength: NDArray) -> None:
-        """`best` indexes `classes`; `strength`, (documents, classes), ranks documents for a class."""
+    def add(
+        self, method: str, fold: int, classes: NDArray, best: NDArray, strength: NDArray
+    ) -> None:
+        """`best` indexes `classes`; each column of `strength` ranks the documents for one."""
         size, test = len(self.half.y), self.half.fold == fold
         predicted, ranked = self.methods.setdefault(method, (np.zeros(size, int), np.zeros(size)))
         predicted[test] = classes[best]

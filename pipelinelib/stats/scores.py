@@ -34,7 +34,7 @@ def fold_scores(files: Iterable[Path]) -> pd.DataFrame:
 
 
 def class_measures(rows: pd.DataFrame, beta: float) -> pd.DataFrame:
-    """Volovici's Eq. 23 to 29 over the pooled folds: each class, then the macro and micro averages."""
+    """Volovici's Eq. 23 to 29 over the pooled folds: each class, then the two averages."""
     truth, guess = rows["truth"].to_numpy(), rows["guess"].to_numpy()
     labels = sorted(rows["label"].unique())
     support, tp, chosen, ranked = (

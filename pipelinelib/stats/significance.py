@@ -36,4 +36,6 @@ def paired_test(differences: NDArray, confidence: float) -> PairedTest:
     t, p_value = statistic(1 / k)
     margin = float(stdtrit(k - 1, (1 + confidence) / 2)) * spread / k**0.5
     verdict = "tie" if p_value >= 1 - confidence else "better" if mean > 0 else "worse"
-    return PairedTest(t, p_value, *statistic(1 / k + 1 / (k - 1)), mean - margin, mean + margin, verdict)
+    return PairedTest(
+        t, p_value, *statistic(1 / k + 1 / (k - 1)), mean - margin, mean + margin, verdict
+    )

@@ -35,7 +35,9 @@ class Fingerprints:
         files = list(walk(path)) if path.is_dir() else [("", str(path), path.stat())]
         for _, file, status in files if is_raw else ():
             check_size(status.st_size, file)
-        state = digest([(n, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for n, _, s in files])
+        state = digest(
+            [(n, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for n, _, s in files]
+        )
         remembered_state, found = self.known.get(str(path), ("", ""))
         if remembered_state != state:
             hashes = {name: file_hash(file) for name, file, _ in files}

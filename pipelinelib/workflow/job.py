@@ -69,6 +69,13 @@ def run(main: Callable[[Job], None]) -> NoReturn:
     os._exit(0)
 
 
+def each_file(convert: Callable[[str], Path], roles: dict[str, Any]) -> dict[str, Any]:
+    return {
+        role: list(map(convert, names)) if isinstance(names, list) else convert(names)
+        for role, names in roles.items()
+    }
+
+
 def execute(main: Callable[[Job], None], request: dict[str, Any]) -> None:
     results, receipt = Path(request["results"]), Path(request["receipt"])
     inputs = {}
@@ -80,7 +87,8 @@ def execute(main: Callable[[Job], None], request: dict[str, Any]) -> None:
     drafts_home = receipt.with_suffix(".drafts")
     shutil.rmtree(drafts_home, ignore_errors=True)  # those of a job that was killed
     drafts_home.mkdir(parents=True, exist_ok=True)
-    folder, drafts = Path(tempfile.mkdtemp(dir=drafts_home)), {}
+    folder = Path(tempfile.mkdtemp(dir=drafts_home))
+    drafts: dict[str, Path] = {}
 
     def draft(name: str) -> Path:
         drafts[name] = folder / f"{len(drafts)}" / Path(name).name
@@ -88,11 +96,9 @@ def execute(main: Callable[[Job], None], request: dict[str, Any]) -> None:
         return drafts[name]
 
     try:
-        files = [
-            {role: list(map(convert, v)) if isinstance(v, list) else convert(v) for role, v in named.items()}
-            for convert, named in ((use, request["input"]), (draft, request["output"]))
-        ]
-        main(Job(request["stamp"]["settings"] | request["hints"], *files, request["threads"], results))  # type: ignore[arg-type, call-arg]
+        settings = request["stamp"]["settings"] | request["hints"]
+        given, wanted = each_file(use, request["input"]), each_file(draft, request["output"])
+        main(Job(settings, given, wanted, request["threads"], results))
         outputs = sorted(os.path.relpath(name, results) for name in drafts)
         record = {"stamp": request["stamp"], "inputs": inputs, "outputs": outputs}
         write_json(draft(str(receipt)), record)

@@ -32,8 +32,12 @@ class Session:
         fingerprints = Fingerprints(STATE / "hashes.json")
         try:
             self.study = Study.checked(config)
-            self.raw_hashes = {path: raw_hash(path, key, fingerprints) for key, path in self._raw_paths()}
-            self.estimator_hashes = {b.name: estimator_hash(b.estimator) for b in self.study.baselines}
+            self.raw_hashes = {
+                path: raw_hash(path, key, fingerprints) for key, path in self._raw_paths()
+            }
+            self.estimator_hashes = {
+                b.name: estimator_hash(b.estimator) for b in self.study.baselines
+            }
         except InputError as error:
             sys.exit(str(error))
         self.results = Path(self.study.results)
@@ -53,14 +57,19 @@ class Session:
         return [
             (f"Collection {collection.name}", path)
             for collection in self.study.collections
-            for path in (*(place.path for place in collection.locations.values()), collection.unlabelled)
+            for path in (
+                *(place.path for place in collection.locations.values()),
+                collection.unlabelled,
+            )
             if path
         ]
 
     @staticmethod
     @cache
     def raw_size(path: str) -> int:
-        return sum(s.st_size for *_, s in walk(path)) if os.path.isdir(path) else os.path.getsize(path)
+        return (
+            sum(s.st_size for *_, s in walk(path)) if os.path.isdir(path) else os.path.getsize(path)
+        )
 
     def closing_message(self) -> str:
         """Names the report only if it is as new as the tables."""
@@ -78,7 +87,9 @@ class Session:
             if log.stat().st_mtime >= self.started - 1:
                 _, failed, cause = log.read_text(errors="replace").rpartition(f"\n{FAILED}")
                 causes += [f"{FAILED}{cause.strip()}\n  (log: {log})"] if failed else []
-        return "\n".join([*causes, "Finished jobs are kept: the same command carries on from here."])
+        return "\n".join(
+            [*causes, "Finished jobs are kept: the same command carries on from here."]
+        )
 
 
 def raw_hash(path: str, key: str, fingerprints: Fingerprints) -> str:

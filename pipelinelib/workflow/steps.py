@@ -72,7 +72,8 @@ class Step:
             "receipt": self.receipt.format(**named),
             "log": self.log.format(**named),
         }
-        return f"{self.session.python} {shlex.quote(str(self.script))} <<< {shlex.quote(json.dumps(request))}"
+        script, job = shlex.quote(str(self.script)), shlex.quote(json.dumps(request))
+        return f"{self.session.python} {script} <<< {job}"
 
     def _scaled(self, base: float, per_mb: float) -> Callable[..., int]:
         def resource(wildcards: Any, input: Any, attempt: int) -> int:

@@ -54,10 +54,12 @@ class Baseline(Settings):
 
     @model_validator(mode="after")
     def _is_known(self) -> Self:
-        if self.estimator not in methods.BASELINES and not re.fullmatch(r"\w+([.:]\w+)+", self.estimator):
+        if self.estimator not in methods.BASELINES and not re.fullmatch(
+            r"\w+([.:]\w+)+", self.estimator
+        ):
             raise ValueError(
-                f"{self.estimator!r} is neither an import path nor one of {', '.join(methods.BASELINES)}."
-                + suggestion(self.estimator, methods.BASELINES)
+                f"{self.estimator!r} is neither an import path nor one of "
+                f"{', '.join(methods.BASELINES)}." + suggestion(self.estimator, methods.BASELINES)
             )
         return self
 
@@ -80,7 +82,9 @@ class Study(Settings):
     results: LocalPath = "results"
     mirror: LocalPath | None = None
     collections: Annotated[
-        list[Collection], Field(min_length=1), AfterValidator(lambda c: sorted(c, key=lambda c: c.name))
+        list[Collection],
+        Field(min_length=1),
+        AfterValidator(lambda c: sorted(c, key=lambda c: c.name)),
     ]
     split: Split = Split()
     metrics: Metrics = Metrics()
@@ -99,7 +103,9 @@ class Study(Settings):
         own = [*self.formulas, *(b.name for b in self.baselines if b.name != b.estimator)]
         for name in own:
             if name.casefold() in map(str.casefold, methods.BUILT_IN):
-                raise ValueError(f"{name!r} is a built-in method; rename it in formulas or baselines.")
+                raise ValueError(
+                    f"{name!r} is a built-in method; rename it in formulas or baselines."
+                )
         groups = {
             "collections": self.names,
             "formulas and baselines": [*self.formulas, *(b.name for b in self.baselines)],
@@ -135,7 +141,10 @@ class Study(Settings):
         """What tables and the report need to know of the collections and methods."""
         return {
             "collections": {
-                c.name: {"factors": c.factors, "synthetic": bool(c.generate)} for c in self.collections
+                c.name: {"factors": c.factors, "synthetic": bool(c.generate)}
+                for c in self.collections
             },
             "formulas": dict(sorted(self.formulas.items())),
-        } | self.pick("seed", "split", "metrics", "classifier", "evolution", "statistics", "transfer")
+        } | self.pick(
+            "seed", "split", "metrics", "classifier", "evolution", "statistics", "transfer"
+        )

@@ -1,0 +1,99 @@
+"""Arguments of the `credence` command. Each subcommand imports its own libraries, when it runs."""
+
+import argparse
+import pkgutil
+import sys
+from pathlib import Path
+
+from pipelinelib.errors import InputError
+
+# A collection's keys, as options. Those in SEVERAL may be repeated or given several values.
+FILE_OPTIONS = {
+    "text": "the column or columns of text (default: text)",
+    "id": "the column of ids (default: id, if there is one; else documents are numbered)",
+    "authors": "the column of authors, separated by semicolons",
+    "references": "the column of cited ids, separated by semicolons",
+    "format": "table, folders, reuters21578, counts or svmlight (default: from the path)",
+    "encoding": "such as cp1250 (default: detected)",
+    "members": "patterns for the files to read in a folder or archive",
+    "sheet": "the sheet of a workbook",
+    "skip_rows": "rows to skip below the header",
+}
+TRAINING_OPTIONS = {
+    "label": "the column of labels (default: label)",
+    "year": "the column of years; adds a test on the newest documents",
+    "language": "stop words and stemming, such as english (default: neither)",
+    "classes": "keep only these classes",
+    "label_level": "which level of folders holds the classes",
+    "min_references": "drop documents with fewer references",
+}
+SEVERAL = ("text", "members", "classes")
+
+
+def add_options(parser: argparse.ArgumentParser, options: dict[str, str]) -> None:
+    for key, explanation in options.items():
+        several = {"nargs": "+", "action": "extend"} if key in SEVERAL else {}
+        flag = "--" + key.replace("_", "-")
+        parser.add_argument(flag, default=argparse.SUPPRESS, help=explanation, **several)  # type: ignore[arg-type]
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "credence", description="Credibility-aware document classification."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser(
+        "run", add_help=False, help="run a study here; the arguments go to Snakemake"
+    )
+
+    about = "run a study for several seeds and gather the means; other arguments go to Snakemake"
+    seeds = commands.add_parser("replicate", help=about, description=about, allow_abbrev=False)
+    seeds.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2, 3, 4])
+    seeds.add_argument(
+        "--target",
+        choices=["tables", "scores"],
+        default="tables",
+        help="scores adds svm and credence",
+    )
+    seeds.add_argument("--configfile", nargs="+", default=["studies/paper.yaml"])
+    seeds.add_argument("--config", nargs="+", action="extend", default=[], metavar="KEY=VALUE")
+
+    for name, about in (
+        ("train", "train a model on labelled documents, and say what accuracy to expect"),
+        ("predict", "classify new documents with a model"),
+        ("suspects", "rank labelled documents by how likely their label is wrong"),
+    ):
+        command = commands.add_parser(name, help=about, description=about)
+        if name == "predict":
+            command.add_argument("model", type=Path)
+        command.add_argument("file", type=Path, help="a table, a folder or an archive")
+        command.add_argument("-o", "--output", type=Path, required=True)
+        add_options(command, FILE_OPTIONS)
+        if name != "predict":
+            add_options(command, TRAINING_OPTIONS)
+            command.add_argument("--citation-file", type=Path, help="lines of `citing cited`")
+            command.add_argument(
+                "--coauthor-file", type=Path, help="lines of `id id authors_in_common`"
+            )
+            command.add_argument("--seed", type=int, default=0)
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parser = build_parser()
+    known, others = parser.parse_known_args(arguments)
+    given = vars(known)
+    command = given.pop("command")
+    try:
+        if command in ("run", "replicate"):
+            pkgutil.resolve_name(f"pipelinelib.cli.studies:{command}")(others, **given)
+        elif others:
+            parser.error(f"unrecognized arguments: {' '.join(others)}")
+        else:
+            pkgutil.resolve_name(f"pipelinelib.cli.documents:{command}")(**given)
+    except InputError as error:
+        sys.exit(f"credence: {error}")
+    except OSError as error:
+        sys.exit(f"credence: {error.filename or command}: {error.strerror or error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

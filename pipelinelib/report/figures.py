@@ -1,0 +1,177 @@
+"""The figures, sized for one column of a page or the width of a phone."""
+
+import io
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
+
+from pipelinelib.formula.text import fold_tree
+from pipelinelib.formula.tree import Tree
+
+INK, PALE = "#1f5f8b", "#9dbbd1"
+WIDTH = 4.6
+MOST_LABELS = 30
+matplotlib.rcParams.update(
+    {
+        "text.parse_math": False,  # a class may be named $x$
+        "svg.fonttype": "none",
+        "pdf.fonttype": 42,
+        "font.size": 9,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+    }
+)
+
+
+def canvas(height: float, width: float = WIDTH) -> tuple[Figure, Axes]:
+    figure = Figure((width, height), layout="constrained")
+    return figure, figure.subplots()
+
+
+def short(labels: Sequence[str], length: int = 24) -> list[str]:
+    printable = ["".join(c if c.isprintable() else " " for c in label) for label in labels]
+    return [label if len(label) <= length else label[: length - 1] + "…" for label in printable]
+
+
+def bars(values: Mapping[str, float], unit: str) -> Figure:
+    """Largest first. Too many to name are shown by rank."""
+    names = sorted(values, key=lambda name: -values[name])
+    heights = [values[name] for name in names]
+    if len(names) > MOST_LABELS + 2:
+        figure, axes = canvas(2.8)
+        axes.bar(range(1, len(names) + 1), heights, 1, color=INK)
+        axes.set(xlabel="rank", ylabel=unit)
+    else:
+        figure, axes = canvas(0.7 + 0.18 * len(names))
+        axes.barh(range(len(names)), heights, color=INK, tick_label=short(names))
+        axes.set(xlabel=unit, ylim=(len(names) - 0.4, -0.6))
+    return figure
+
+
+def fitness_curves(function: Mapping[str, Any], title: str) -> Figure:
+    figure, axes = canvas(2.8)
+    best, mean = (
+        100 * np.array([run[f"{kind}_by_generation"] for run in function["runs"]])
+        for kind in ("best", "mean")
+    )
+    generations = np.arange(1, best.shape[1] + 1)
+    axes.plot(generations, best.T, color=PALE, linewidth=0.7)
+    axes.plot(
+        generations, best.mean(axis=0), ".-", color=INK, markersize=3, label="best, mean of runs"
+    )
+    axes.plot(
+        generations, mean.mean(axis=0), "--", color="#555555", label="population, mean of runs"
+    )
+    axes.set(xlabel="generation", ylabel=f"fitness: {title} (%)")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend(frameon=False, loc="lower right")
+    return figure
+
+
+def formula_tree(tree: Tree) -> Figure:
+    """The root is on the left, and an operator's first operand is the upper one."""
+    leaves, signs = (len(tree) + 1) // 2, {"*": "×", "/": "÷", "**": "^"}
+    figure, axes = canvas(0.5 + 0.2 * leaves)
+    rows = iter(range(leaves))
+
+    def leaf(text: str) -> tuple[float, float]:
+        row = next(rows)
+        axes.text(0.1, row, text, va="center")
+        return 0, row
+
+    def branch(
+        operator: str, left: tuple[float, float], right: tuple[float, float]
+    ) -> tuple[float, float]:
+        x, y = min(left[0], right[0]) - 1, (left[1] + right[1]) / 2
+        axes.plot([left[0], x, x, right[0]], [left[1], left[1], right[1], right[1]], color=PALE)
+        ring = {"boxstyle": "circle,pad=0.1", "facecolor": "white", "edgecolor": INK}
+        axes.text(x, y, signs.get(operator, operator), ha="center", va="center", bbox=ring, size=8)
+        return x, y
+
+    root, _ = fold_tree(tree, leaf, branch)
+    axes.set(xlim=(root - 0.4, max(-root, 2) / 2.5), ylim=(-0.6, leaves - 0.4))
+    axes.set_axis_off()
+    return figure
+
+
+def name_axes(axes: Axes, rows: Sequence[str], columns: Sequence[str], size: float) -> None:
+    axes.set_yticks(range(len(rows)), short(rows), size=size)
+    axes.set_xticks(
+        range(len(columns)),
+        short(columns),
+        rotation=55,
+        ha="right",
+        rotation_mode="anchor",
+        size=size,
+    )
+
+
+def heat_map(gains: NDArray, marks: Sequence[Sequence[str]], names: Sequence[str]) -> Figure:
+    """`gains` is (evolved on, applied to), in points."""
+    figure, axes = canvas(2 + 0.4 * len(names), max(WIDTH, 1.8 + 0.5 * len(names)))
+    reach = max(np.abs(gains).max(), 1)
+    axes.imshow(gains, cmap="RdBu", vmin=-reach, vmax=reach, interpolation="none", aspect="auto")
+    for (row, column), gain in np.ndenumerate(gains):
+        colour = "white" if abs(gain) > 0.6 * reach else "black"
+        axes.text(
+            column,
+            row,
+            f"{gain:+.1f}\n{marks[row][column]}",
+            ha="center",
+            va="center",
+            color=colour,
+            size=8,
+        )
+    name_axes(axes, names, names, 9)
+    axes.set(xlabel="applied to", ylabel="evolved on")
+    return figure
+
+
+def confusion_matrix(cells: pd.DataFrame) -> Figure:
+    """Each row is shaded by its shares, so that small classes show too."""
+    classes = pd.Index(sorted(cells["label"].unique()))
+    matrix = np.zeros((len(classes), len(classes)))
+    matrix[classes.get_indexer(cells["label"]), classes.get_indexer(cells["predicted"])] = cells[
+        "documents"
+    ]
+    shares = 100 * matrix / matrix.sum(axis=1, keepdims=True)
+    figure, axes = canvas(WIDTH - 0.3)
+    image = axes.imshow(
+        shares, cmap="Blues", norm=PowerNorm(0.5, 0, 100), interpolation="none", aspect="auto"
+    )
+    if len(classes) <= MOST_LABELS:
+        name_axes(axes, list(classes), list(classes), 7 if len(classes) > 12 else 9)
+    if len(classes) <= 10:
+        for (row, column), count in np.ndenumerate(matrix):
+            colour = "white" if shares[row, column] > 35 else "black"
+            axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, size=7)
+    else:
+        figure.colorbar(image, label="share of the true class (%)", aspect=40)
+    axes.set(xlabel="predicted", ylabel="true class")
+    return figure
+
+
+def save(figure: Figure, stem: Path) -> str:
+    """Write PDF and SVG without dates or random ids, and return the SVG element."""
+    with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": stem.name}):
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing"
+        )  # the browser supplies them in the SVG
+        figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
+        figure.set_layout_engine("none")
+        drawing = io.StringIO()
+        figure.savefig(
+            drawing, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
+        )
+    Path(f"{stem}.svg").write_text(drawing.getvalue(), encoding="utf-8")
+    return drawing.getvalue()[drawing.getvalue().index("<svg") :]

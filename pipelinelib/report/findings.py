@@ -1,0 +1,41 @@
+"""The answer, in sentences computed from the results."""
+
+from pipelinelib.methods import CHAMPION, CREDENCE, SVMS
+from pipelinelib.report.results import Results
+from pipelinelib.report.survey import main_methods
+from pipelinelib.stats.comparisons import FoldScores
+from pipelinelib.stats.significance import paired_test
+
+NAMES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
+
+
+def ranking(results: Results, name: str) -> list[str]:
+    """By micro-F1, leaving out functions that had seen the test documents."""
+    tainted = {row.method for row in results.tests.values() if row.collection == name and row.note}
+    fair = [method for method in main_methods(results, name) if method not in tainted]
+    return sorted(fair, key=lambda method: -results.mean(name, method))
+
+
+def findings(results: Results, folds: FoldScores, name: str) -> list[str]:
+    def margin(method: str, reference: str, measure: str) -> str:
+        differences = folds[name, method, measure] - folds[name, reference, measure]
+        verdict = paired_test(differences, results.outline["statistics"]["confidence"]).verdict
+        judged = "not significant" if verdict == "tie" else "significant"
+        return f"{100 * differences.mean():+.1f} points of {NAMES[measure]} ({judged})"
+
+    def margins(method: str, reference: str) -> str:
+        return " and ".join(margin(method, reference, measure) for measure in NAMES)
+
+    best, second = ranking(results, name)[:2]
+    figures = " and ".join(f"{results.mean(name, best, m):.1f}% {NAMES[m]}" for m in NAMES)
+    is_level = results.mean(name, best) == results.mean(name, second)
+    sentences = [
+        f"{results.title(best)} is {'joint ' * is_level}best, with {figures}.",
+        f"Against the runner-up, {results.title(second)}, that is {margins(best, second)}.",
+        f"Evolved credibility adds {margins(CHAMPION + name, 'nb_tuned')} to naive Bayes with "
+        "tuned smoothing, nb_tuned.",
+    ]
+    svm = SVMS[bool(results.factors(name))]
+    if (best, second) != (CREDENCE, svm):
+        sentences.append(f"Against the tuned {svm}, {CREDENCE} gains {margins(CREDENCE, svm)}.")
+    return sentences

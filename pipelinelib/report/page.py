@@ -1,0 +1,156 @@
+"""The report: one page that needs no other file."""
+
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import numpy as np
+import pandas as pd
+import yaml
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from pipelinelib.credibility.names import read_formula
+from pipelinelib.estimators.model import Model
+from pipelinelib.formula.typeset import to_mathml
+from pipelinelib.methods import CHAMPION
+from pipelinelib.report import figures
+from pipelinelib.report.findings import findings, ranking
+from pipelinelib.report.paper import paper_tables, terminal_shares
+from pipelinelib.report.replication import replication_tables
+from pipelinelib.report.results import TITLES, Results
+from pipelinelib.report.survey import measure_table, methods_table
+from pipelinelib.report.table import MARKS, Formula, Score, Table, plain
+from pipelinelib.spreadsheet import read_csv
+from pipelinelib.stats.comparisons import by_fold
+
+TERMS_SHOWN = 8
+ROWS_SHOWN = 10
+
+
+class Page:
+    def __init__(self, results: Results, figure_folder: Path) -> None:
+        self.results, self.figure_folder = results, figure_folder
+        self.folds = by_fold(pd.read_parquet(results.files["scores"]))
+        self.measures = pd.read_parquet(results.files["measures"])
+        self.confusions = pd.read_parquet(results.files["confusions"])
+        figure_folder.mkdir()
+
+    def html(self) -> str:
+        results = self.results
+        environment = jinja2.Environment(
+            loader=jinja2.FileSystemLoader(Path(__file__).parent),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.filters |= {"plain": plain, "mathml": lambda tree: Markup(to_mathml(tree))}
+        environment.tests["score"] = lambda cell: isinstance(cell, Score)
+        environment.tests["formula"] = lambda cell: isinstance(cell, Formula)
+        confidence = results.outline["statistics"]["confidence"]
+        merged = {terminal: shares[-1] for terminal, shares in terminal_shares(results).items()}
+        return environment.get_template("page.html").render(
+            results=results,
+            style=Markup((Path(__file__).parent / "page.css").read_text(encoding="utf-8")),
+            collections=[self.collection(place, name) for place, name in enumerate(results.names)],
+            methods=methods_table(results),
+            tables=paper_tables(results),
+            replication=replication_tables([self.folds], confidence)[::-1]
+            if results.outline["replication"]
+            else [],
+            heat_map=self.drawn(self.heat_map(), "cross_application"),
+            usage=self.drawn(
+                figures.bars(merged, "share of terminal leaves (%)"), "terminal_usage"
+            ),
+            config=yaml.safe_dump(results.outline["config"], allow_unicode=True),
+        )
+
+    def drawn(self, figure: Figure, name: str) -> Markup:
+        return Markup(figures.save(figure, self.figure_folder / name))
+
+    def heat_map(self) -> Figure:
+        results = self.results
+        keys = [[(c, CHAMPION + source) for c in results.names] for source in results.names]
+        gains = [
+            [results.mean(*key) - results.mean(key[0], "nb_tuned") for key in row] for row in keys
+        ]
+        marks = [
+            [MARKS[results.tests[*key, "nb_tuned", "micro_f1"].verdict] for key in row]
+            for row in keys
+        ]
+        return figures.heat_map(np.array(gains), marks, list(map(results.title, results.names)))
+
+    def collection(self, place: int, name: str) -> dict[str, Any]:
+        results, best = self.results, ranking(self.results, name)[0]
+        function, model = results.functions[name], Model.load(results.files["models"][place])
+        tree = read_formula(function["formula"])
+        cells, measures = (
+            frame[(frame["collection"] == name) & (frame["method"] == best)]
+            for frame in (self.confusions, self.measures)
+        )
+        by_class = measure_table(results, measures, by_class=True)
+        drawings = {
+            "classes": figures.bars(model.class_sizes, "labelled documents"),
+            "fitness": figures.fitness_curves(function, TITLES[function["measure"]]),
+            "champion": figures.formula_tree(tree),
+            "confusion": figures.confusion_matrix(cells),
+        }
+        return {
+            "name": name,
+            "title": results.title(name),
+            "findings": findings(results, self.folds, name),
+            "best": results.title(best),
+            "formula": function["formula"],
+            "tree": tree,
+            "figures": {
+                kind: self.drawn(figure, f"{name}.{kind}") for kind, figure in drawings.items()
+            },
+            "expectation": model.expectation,
+            "tables": [
+                mistakes_table(cells),
+                replace(
+                    by_class,
+                    caption=f"Measures of each class under {results.title(best)}, in percent.",
+                    header=by_class.header[2:],
+                    rows=[row[2:] for row in by_class.rows],
+                    keys=1,
+                ),
+                terms_table(model),
+                suspects_table(results.files["suspects"][place]),
+            ],
+            "account": results.files["accounts"][place]
+            .read_text(encoding="utf-8")
+            .split("\n")[:-1],
+        }
+
+
+def mistakes_table(cells: pd.DataFrame) -> Table:
+    wrong = cells[cells["label"] != cells["predicted"]].nlargest(ROWS_SHOWN // 2, "documents")
+    rows = list(wrong[["label", "predicted", "documents"]].itertuples(index=False))
+    return Table(
+        "mistakes", "The commonest mistakes.", ["True class", "Predicted", "Documents"], rows
+    )
+
+
+def terms_table(model: Model) -> Table:
+    rows = [[label, ", ".join(terms)] for label, terms in model.credible_terms(TERMS_SHOWN).items()]
+    caption = "The most credible terms: those that the saved model weighs most for each class."
+    return Table("terms", caption, ["Class", "Terms"], rows)
+
+
+def suspects_table(path: Path) -> Table:
+    rows: list[Any] = [
+        [
+            row["id"],
+            row["label"],
+            row["suggested"],
+            float(row["credibility"]),
+            row["excerpt"][:120] or row["place"],
+        ]
+        for row in islice(read_csv(path), ROWS_SHOWN)
+    ]
+    header = ["Document", "Label", "Suggested", "Credibility", "Excerpt"]
+    return Table("suspects", "The most suspect labels.", header, rows)

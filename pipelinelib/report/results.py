@@ -1,0 +1,104 @@
+"""A study's results, looked up the way tables and sentences need them."""
+
+import json
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipelinelib import parquet
+from pipelinelib.methods import CHAMPION, CONTROLS, PLAIN_METRICS, SHARED, base_of
+from pipelinelib.report.table import Score
+from pipelinelib.stats.comparisons import read_comparisons
+
+TITLES = {"micro_f1": "Micro-F1", "macro_f1": "Macro-F1"}
+
+
+class Results:
+    def __init__(self, outline: Mapping[str, Any], files: Mapping[str, Any]) -> None:
+        self.outline, self.files = outline, files
+        self.names: list[str] = list(outline["collections"])
+        self.tests: dict[tuple[str, str, str, str], Any] = {
+            (row.collection, row.method, row.reference, row.measure): row
+            for row in read_comparisons(files["comparisons"]).itertuples()
+        }
+
+    @cached_property
+    def functions(self) -> dict[str, Any]:
+        return dict(zip(self.names, self._load("functions"), strict=True))
+
+    @cached_property
+    def shared(self) -> list[Any]:
+        return self._load("shared")
+
+    @cached_property
+    def class_sizes(self) -> dict[str, NDArray]:
+        numbers = (
+            parquet.to_numpy(parquet.read(path, ["class"])["class"])
+            for path in self.files["splits"]
+        )
+        return dict(zip(self.names, map(np.bincount, numbers), strict=True))
+
+    def factors(self, name: str) -> list[str]:
+        return self.outline["collections"][name]["factors"]
+
+    def is_synthetic(self, name: str) -> bool:
+        return name in self.names and self.outline["collections"][name]["synthetic"]
+
+    def title(self, name: str) -> str:
+        """A collection's or a method's name, saying so if its data is made up."""
+        source = base_of(name).removeprefix(CHAMPION)
+        return (
+            f"{name} (synthetic)" if self.is_synthetic(source) and "synthetic" not in name else name
+        )
+
+    def formula_methods(self) -> list[str]:
+        champions = [CHAMPION + name for name in self.names]
+        shared = [SHARED] * self.outline["transfer"]
+        return [*CONTROLS, *PLAIN_METRICS, *champions, *shared, *self.outline["formulas"]]
+
+    def methods(self, name: str) -> list[str]:
+        return list(
+            dict.fromkeys(method for collection, method, *_ in self.tests if collection == name)
+        )
+
+    def score(self, name: str, method: str, measure: str, reference: str = "nb") -> Score | None:
+        is_reference = method == reference
+        other = next(control for control in CONTROLS if control != method)
+        row = self.tests.get((name, method, other if is_reference else reference, measure))
+        if row is None:
+            return None
+        change = () if is_reference else (row.gain, row.verdict)
+        return Score(100 * row.mean, 100 * row.std, *change)
+
+    def mean(self, name: str, method: str, measure: str = "micro_f1") -> float:
+        score = self.score(name, method, measure)
+        return score.mean if score else np.nan
+
+    @property
+    def confidence(self) -> str:
+        return f"{100 * self.outline['statistics']['confidence']:g}%"
+
+    def legend(self) -> str:
+        return (
+            f"Mean ± standard deviation over {self.outline['split']['folds']} folds of the "
+            "validation half, in percent. In brackets, the gain over nb in percent and a paired "
+            f"t-test at {self.confidence}: ▲ better, ● tie, ▼ worse."
+        )
+
+    def synthetic_caption(self, names: Iterable[str]) -> str:
+        return "".join(
+            f" The collection {name} is synthetic, and says nothing about real documents."
+            for name in names
+            if self.is_synthetic(name)
+        )
+
+    def overlap_notes(self) -> list[str]:
+        return [
+            f"† {note}" for note in dict.fromkeys(row.note for row in self.tests.values()) if note
+        ]
+
+    def _load(self, role: str) -> list[Any]:
+        return [json.loads(path.read_text(encoding="utf-8")) for path in self.files.get(role, [])]

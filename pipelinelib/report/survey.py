@@ -1,0 +1,69 @@
+"""Tables of all the methods, and of Volovici's measures."""
+
+import pandas as pd
+
+from pipelinelib.methods import LINKED_SVM, base_of, with_factors
+from pipelinelib.report.results import TITLES, Results
+from pipelinelib.report.table import Cell, Table
+from pipelinelib.stats.scores import CLASS_MEASURES
+
+
+def main_methods(results: Results, name: str) -> list[str]:
+    """Every method without graph factors, and a few with all of them."""
+    linked = [with_factors(method, results.factors(name)) for method in ("nb", f"gp:{name}")]
+    return [m for m in results.methods(name) if m == base_of(m) or m in (*linked, LINKED_SVM)]
+
+
+def methods_table(results: Results) -> Table:
+    found = [method for name in results.names for method in main_methods(results, name)]
+    methods = list(dict.fromkeys([*results.formula_methods(), *sorted(found)]))
+    rows: list[list[Cell]] = [
+        [title, results.title(method), *(results.score(c, method, measure) for c in results.names)]
+        for measure, title in TITLES.items()
+        for method in methods
+    ]
+    caption = "All the methods side by side." + results.synthetic_caption(results.names)
+    header = ["Measure", "Method", *map(results.title, results.names)]
+    return Table(
+        "methods", caption, header, rows, [results.legend(), *results.overlap_notes()], keys=2
+    )
+
+
+def measure_table(results: Results, measures: pd.DataFrame, by_class: bool) -> Table:
+    beta = results.outline["measures"]["beta"]
+    titles = ["Precision", "Recall", "Specificity", "Accuracy", f"F{beta:g}", "Break-even"]
+    rows: list[list[Cell]] = [
+        [
+            results.title(row.collection),
+            results.title(row.method),
+            row.label if by_class else row.average,
+            *(100 * getattr(row, measure) for measure in CLASS_MEASURES),
+        ]
+        for row in measures[(measures["average"] == "class") == by_class].itertuples()
+    ]
+    caption = (
+        f"Measures {'of each class' if by_class else 'averaged over the classes'}, in percent, "
+        "with the validation folds pooled." + results.synthetic_caption(results.names)
+    )
+    note = "Each is of one class against the rest, so accuracy counts true negatives."
+    header = ["Collection", "Method", "Class" if by_class else "Average", *titles]
+    return Table(
+        "class_measures" if by_class else "measures", caption, header, rows, [note], keys=3
+    )
+
+
+def confusion_table(results: Results, confusions: pd.DataFrame) -> Table:
+    spread: dict[tuple[str, str, str], list[str]] = {}
+    order = confusions.sort_values(
+        ["collection", "method", "label", "documents"], ascending=[True, True, True, False]
+    )
+    for row in order.itertuples():
+        key = (results.title(row.collection), results.title(row.method), row.label)
+        spread.setdefault(key, []).append(f"{row.predicted} ({row.documents})")
+    caption = "Confusion matrices, a row for each true class." + results.synthetic_caption(
+        results.names
+    )
+    rows = [[*key, ", ".join(cells)] for key, cells in spread.items()]
+    return Table(
+        "confusions", caption, ["Collection", "Method", "Class", "Predicted as"], rows, keys=3
+    )
