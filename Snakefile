@@ -26,6 +26,8 @@ step = partial(Step, session)
 
 
 include: "rules/paths.smk"
+include: "rules/inputs.smk"
+include: "rules/settings.smk"
 include: "rules/collections.smk"
 include: "rules/metrics.smk"
 include: "rules/evolution.smk"

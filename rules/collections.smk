@@ -1,24 +1,13 @@
 # Raw files to Parquet documents and splits.
 
+from pipelinelib.corpus.source import Reading
+
 DOWNLOADS = {
     place.sha256: place
     for collection in study.collections
     for place in collection.locations.values()
     if place.sha256
 }
-
-
-def downloaded(wildcards):
-    places = study.collection(wildcards.name).locations
-    return {
-        role: DOWNLOAD.format(sha256=place.sha256, file=re.sub("[{}/]", "_", place.file_name))
-        for role, place in places.items()
-        if place.sha256
-    }
-
-
-def local_paths(name):
-    return {role: place.path for role, place in study.collection(name).locations.items() if place.path}
 
 
 downloading = step(

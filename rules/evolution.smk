@@ -23,25 +23,6 @@ rule compile:
         compiling.command
 
 
-def evolution_step(key, sources):
-    """`sources` gives the collections that one job evolves on."""
-    return step(
-        "evolve",
-        key,
-        lambda **wildcards: {"sources": sources(**wildcards), **study.pick("seed", "classifier", "evolution")},
-        memory=(700, 8),
-        minutes=(10, study.evolution.population * study.evolution.generations / 50_000),
-    )
-
-
-def evolution_files(names):
-    return {"kernels": compiling.receipt, **half_files("evolution", names, study.evolution.terminals)}
-
-
-def others(name):
-    return [other for other in study.names if other != name]
-
-
 evolving = evolution_step("{name}", lambda name: [name])
 
 

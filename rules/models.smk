@@ -3,11 +3,7 @@
 COLLECTION = {"documents": DOCUMENTS, "vocabulary": VOCABULARY}
 
 
-def model_settings(name):
-    return {"factors": study.collection(name).factors, **study.pick("seed")}
-
-
-training = step("train", "{name}", model_settings, memory=(1000, 200), minutes=(10, 1))
+training = step("train", "{name}", lambda name: study.pick("seed"), memory=(1000, 200), minutes=(10, 1))
 
 
 rule train:
@@ -63,7 +59,7 @@ rule predict:
         predicting.command
 
 
-suspecting = step("suspects", "{name}", model_settings, memory=(1000, 200), minutes=(10, 1))
+suspecting = step("suspects", "{name}", lambda name: study.pick("seed"), memory=(1000, 200), minutes=(10, 1))
 
 
 rule suspects:

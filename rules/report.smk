@@ -81,11 +81,6 @@ rule replication:
         replicating.command
 
 
-def report_settings():
-    config = study.model_dump(exclude={"results", "mirror"}, exclude_defaults=True)
-    return study.outline() | study.pick("measures", "replication") | {"config": config}
-
-
 reporting = step("report", settings=report_settings, memory=(1000, 10))
 
 
@@ -117,16 +112,6 @@ rule report_page:
         runtime=reporting.runtime,
     shell:
         reporting.command
-
-
-def provenance_settings():
-    from pipelinelib.workflow.code import script_hash
-
-    return {
-        "configuration": study.model_dump(exclude={"results", "mirror"}),
-        "inputs": session.raw_hashes | {place.file_name: key for key, place in DOWNLOADS.items()},
-        "code": {script.stem: script_hash(script) for script in sorted(ROOT.glob("scripts/*.py"))},
-    }
 
 
 recording = step("provenance", settings=provenance_settings)

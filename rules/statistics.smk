@@ -2,15 +2,6 @@
 # so that they never wait for the slower classifiers.
 
 
-def listed(predictions):
-    """The list of inputs is a setting too: a shorter list changes no remaining file."""
-    return {"files": {name: [Path(file).name for file in predictions(name)] for name in study.names}}
-
-
-def every(predictions):
-    return [file for name in study.names for file in predictions(name)]
-
-
 scoring_formulas = step("score", "formulas", lambda: listed(formula_predictions))
 
 
@@ -49,10 +40,6 @@ use rule score_formulas as score_all with:
         scoring.log,
     params:
         command=scoring.shell,
-
-
-def comparison_settings():
-    return {"names": study.names, **study.pick("statistics")}
 
 
 comparing_formulas = step("compare", "formulas", comparison_settings)

@@ -4,24 +4,6 @@
 from pipelinelib.workflow.study import formula_terminals
 
 
-def application_step(key, settings=lambda **wildcards: {}):
-    return step(
-        "apply",
-        key,
-        lambda name, **rest: {
-            "factors": study.collection(name).factors,
-            **study.pick("classifier"),
-            **settings(**rest),
-        },
-        memory=(700, 5),
-    )
-
-
-def validation_files(name, terminals):
-    files = {"kernels": compiling.receipt, **half_files("validation", name, terminals)}
-    return files | ({"factors": FACTORS.format(name=name)} if study.collection(name).factors else {})
-
-
 applying = application_step("{name} champion {source}")
 
 
@@ -80,10 +62,6 @@ use rule apply_champion as apply_formula with:
         command=applying_formula.shell,
 
 
-def classifier_settings(name, method):
-    return {"factors": study.collection(name).factors, **study.pick("seed")}
-
-
 classifying = step("classify", "{name} {method}", classifier_settings, memory=(1000, 150), minutes=(10, 2))
 
 
@@ -135,20 +113,3 @@ use rule classify as baseline with:
         comparing_with.log,
     params:
         command=comparing_with.shell,
-
-
-def formula_predictions(name):
-    """The collection's own champion first, since its file has the baselines."""
-    return [
-        *expand(OF_CHAMPION, name=name, source=[name, *others(name)]),
-        *for_each(OF_SHARED, [name] * study.transfer),
-        *expand(OF_FORMULA, name=name, formula=sorted(study.formulas)),
-    ]
-
-
-def all_predictions(name):
-    return [
-        *formula_predictions(name),
-        *expand(OF_CLASSIFIER, name=name, method=study.classifiers(name)),
-        *expand(OF_BASELINE, name=name, method=sorted(baseline.name for baseline in study.baselines)),
-    ]

@@ -1,5 +1,5 @@
 from pipelinelib.corpus.stored import load_half
-from pipelinelib.credibility.links import Link
+from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.estimators.base import CountClassifier
 from pipelinelib.estimators.credence import CredenceClassifier
 from pipelinelib.estimators.svm import TunedSVM
@@ -20,7 +20,7 @@ def main(job: Job) -> None:
     name, method = job.settings["name"], job.settings["method"]
     half = load_half(job.input["documents"], job.input["splits"], "validation")
     linked = job.settings["factors"] and method != "svm"
-    links = half.columns(job.input["documents"], Link._fields) if linked else None
+    links = half.columns(job.input["documents"], GRAPH_COLUMNS) if linked else None
     validation = Validation(
         credence if method == CREDENCE else svm, half, links, job.settings["seed"], name
     )

@@ -5,14 +5,14 @@ import numpy as np
 from pipelinelib import parquet
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.factors import GraphFactors
-from pipelinelib.credibility.links import Link, as_links
+from pipelinelib.credibility.links import GRAPH_COLUMNS, as_links
 from pipelinelib.progress import progress
 from pipelinelib.workflow.job import Job, run
 
 
 def main(job: Job) -> None:
     half = load_half(job.input["documents"], job.input["splits"], "validation")
-    links = as_links(half.columns(job.input["documents"], Link._fields), len(half.y))
+    links = as_links(half.columns(job.input["documents"], GRAPH_COLUMNS), len(half.y))
     with closing(parquet.GroupWriter(job.output["factors"])) as writer:
         for fold in progress(range(half.folds), half.folds, f"factors of {job.settings['name']}"):
             tested = half.fold == fold

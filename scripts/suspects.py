@@ -5,8 +5,7 @@ from pipelinelib.workflow.job import Job, log, run
 
 def main(job: Job) -> None:
     documents = Documents.load(job.input["documents"], job.input["vocabulary"])
-    linked, seed = bool(job.settings["factors"]), job.settings["seed"]
-    log.info(write_suspects(job.output["suspects"], documents, linked, seed))
+    log.info(write_suspects(job.output["suspects"], documents, job.settings["seed"]))
 
 
 if __name__ == "__main__":

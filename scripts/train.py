@@ -6,7 +6,7 @@ from pipelinelib.workflow.job import Job, log, read_json, run
 def main(job: Job) -> None:
     documents = Documents.load(job.input["documents"], job.input["vocabulary"])
     intake = read_json(job.input["reading"])["intake"]
-    model = Model.train(documents, intake, bool(job.settings["factors"]), job.settings["seed"])
+    model = Model.train(documents, intake, job.settings["seed"])
     model.save(job.output["model"])
     log.info("\n".join(model.expectation))
 

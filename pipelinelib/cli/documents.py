@@ -17,8 +17,8 @@ from pipelinelib.spreadsheet import write_csv
 
 def train(file: Path, output: Path, seed: int, **options: Any) -> None:
     with replacing(output, file) as draft:
-        collected, linked = read(file, **options)
-        model = Model.train(collected.documents, collected.intake, linked, seed)
+        collected = read(file, **options)
+        model = Model.train(collected.documents, collected.intake, seed)
         model.save(draft)
     print(*model.expectation, f"Saved the model as {output}.", sep="\n")
 
@@ -32,19 +32,18 @@ def predict(model: Path, file: Path, output: Path, **options: Any) -> None:
 
 def suspects(file: Path, output: Path, seed: int, **options: Any) -> None:
     with replacing(output, file) as draft:
-        collected, linked = read(file, **options)
-        advice = write_suspects(draft, collected.documents, linked, seed)
+        collected = read(file, **options)
+        advice = write_suspects(draft, collected.documents, seed)
     print(advice, f"Wrote the ranking to {output}.", sep="\n")
 
 
 def read(
     file: Path, citation_file: Path | None, coauthor_file: Path | None, **options: Any
-) -> tuple[Collected, bool]:
-    """The collection, and whether it has links."""
+) -> Collected:
     reading = Reading.checked(options)
     collected = read_collection(file, reading, citation_file, coauthor_file)
     print(*collected.notes, sep="\n", flush=True)
-    return collected, any([reading.authors, reading.references, citation_file, coauthor_file])
+    return collected
 
 
 @contextmanager

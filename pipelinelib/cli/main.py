@@ -13,6 +13,7 @@ FILE_OPTIONS = {
     "id": "the column of ids (default: id, if there is one; else documents are numbered)",
     "authors": "the column of authors, separated by semicolons",
     "references": "the column of cited ids, separated by semicolons",
+    "year": "the column of years; training then also tests on the newest documents",
     "format": "table, folders, reuters21578, counts or svmlight (default: from the path)",
     "encoding": "such as cp1250 (default: detected)",
     "members": "patterns for the files to read in a folder or archive",
@@ -21,7 +22,6 @@ FILE_OPTIONS = {
 }
 TRAINING_OPTIONS = {
     "label": "the column of labels (default: label)",
-    "year": "the column of years; adds a test on the newest documents",
     "language": "stop words and stemming, such as english (default: neither)",
     "classes": "keep only these classes",
     "label_level": "which level of folders holds the classes",

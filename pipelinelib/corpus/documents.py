@@ -47,10 +47,6 @@ class Documents:
     def labels(self) -> NDArray:
         return self.rows["label"].to_numpy(object)
 
-    def links(self, linked: bool) -> pd.DataFrame | None:
-        """What an estimator takes as `links`."""
-        return self.rows if linked else None
-
     def for_training(self) -> "Documents":
         """The labelled documents, with their own terms only."""
         labelled = self.where(self.rows["label"].notna())

@@ -75,6 +75,16 @@ def _each_alone(top: list[str], separator: str) -> Iterator[list[str]]:
         yield next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
+def sheet_cells(book: CalamineWorkbook, name: str, merges: bool) -> list[list[Any]]:
+    """A label that is merged down a column belongs to each of its rows."""
+    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
+        for row in rows[top + 1 : bottom + 1] if left == right else ():
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
+
+
 def workbook_rows(member: Member, reading: Reading, fit: Fit) -> Iterator[Row]:
     data = io.BytesIO(member.read())
     if zipfile.is_zipfile(data):
@@ -87,7 +97,7 @@ def workbook_rows(member: Member, reading: Reading, fit: Fit) -> Iterator[Row]:
                 f"{member.place} has the sheets {book.sheet_names}, not {reading.sheet!r}."
             )
         sheets = {
-            name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: sheet_cells(book, name, merges=member.suffix != ".ods")
             for name in ([reading.sheet] if reading.sheet else book.sheet_names)
         }
     except CalamineError as error:

@@ -46,7 +46,7 @@ def set_aside(
     labels: NDArray, keys: NDArray, duplicates: str, min_class_size: int, folds: int
 ) -> tuple[NDArray, list[str]]:
     """Why each document would distort the study ("" if it would not), and notes saying so."""
-    classes, y = np.unique(labels, return_inverse=True)
+    classes, y = np.unique(labels.astype(object), return_inverse=True)
     reasons = duplicate_reasons(y, keys) if duplicates == "once" else np.full(len(y), "", object)
     notes = [
         f"Set aside {counted(number, 'document')}: {reason}."

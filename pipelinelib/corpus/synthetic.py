@@ -11,7 +11,7 @@ from pipelinelib.randomness import stream_seed
 WORDS = 4000
 WORDS_OF_FIELD = 300
 # The share of words, authors and references that come from a paper's own field.
-OWN_WORDS, OWN_AUTHORS, OWN_REFERENCES = 0.1, 0.6, 0.6
+OWN_WORDS, OWN_AUTHORS, OWN_REFERENCES = 0.1, 0.35, 0.25
 
 
 def generate_papers(settings: Generated) -> Iterator[Record]:

@@ -31,11 +31,14 @@ class Columns:
 
     def __init__(self, reading: Reading, labelled: bool) -> None:
         self.id = "id" if reading.id is None else reading.id
-        required = [*reading.text, reading.authors, reading.references]
+        required = [*reading.text, reading.authors, reading.references, reading.year]
         if labelled:
-            # References are matched against ids, so row numbers would make false links.
-            required += [reading.label, reading.year, self.id if reading.references else reading.id]
-        self.required = [name for name in required if name]
+            required += [reading.label, reading.id]
+        if (
+            reading.references
+        ):  # they are matched against ids, so row numbers would make false links
+            required += [self.id or "id"]
+        self.required = [name for name in dict.fromkeys(required) if name]
         self.wanted = [name for name in dict.fromkeys([*self.required, self.id]) if name]
         self._folded = set(map(folded, self.required))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,9 @@ from scipy import sparse
 from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.errors import InputError
 
+# Cross-validation leaves `year` out: it would tell what the neighbours in time are labelled.
+GRAPH_COLUMNS = ["id", "references", "cited_by", "authors", "author_count"]
+
 
 class Link(NamedTuple):
     id: str | None
@@ -17,6 +21,7 @@ class Link(NamedTuple):
     cited_by: frozenset[str]
     authors: frozenset[str]
     author_count: int  # fewer than `authors` where those only stand in for shared counts
+    year: int | None
 
     @property
     def neighbours(self) -> frozenset[str]:
@@ -26,26 +31,36 @@ class Link(NamedTuple):
 def as_links(columns: Any, documents: int) -> list[Link]:
     """From a DataFrame, or a dict of columns, with a row per document. Self-links are dropped."""
     names = [name for name in Link._fields if hasattr(columns, "keys") and name in columns.keys()]  # noqa: SIM118
-    if not {"references", "cited_by", "authors"}.intersection(names):
-        raise InputError("links must be a DataFrame or a dict with `authors` or `references`.")
+    if not {"references", "cited_by", "authors", "year"}.intersection(names):
+        raise InputError("links must be a DataFrame or a dict with authors, references or year.")
     for name in names:
         if len(columns[name]) != documents:
             raise InputError(f"links[{name!r}] has {len(columns[name])} rows, and X {documents}.")
     links = []
-    for row in zip(
-        *(columns[n] if n in names else [None] * documents for n in Link._fields), strict=True
-    ):
-        own = None if row[0] is None else str(row[0])
-        references, cited_by, authors = map(_names, row[1:4])
-        count = len(authors) if row[4] is None else int(row[4])
-        links.append(Link(own, references - {own}, cited_by - {own}, authors, count))
+    cells = (columns[name] if name in names else [None] * documents for name in Link._fields)
+    for name, *lists, count, year in zip(*cells, strict=True):
+        own = None if name is None else _name(name)
+        references, cited_by, authors = map(_names, lists)
+        count = len(authors) if count is None else int(count)
+        links.append(Link(own, references - {own}, cited_by - {own}, authors, count, _whole(year)))
     return links
+
+
+def _whole(cell: Any) -> int | None:
+    return int(cell) if isinstance(cell, Real) and cell == cell else None  # type: ignore[call-overload]
+
+
+def _name(cell: Any) -> str:
+    """pandas turns a column of numeric ids into floats as soon as one is missing."""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
 
 
 def _names(cell: Any) -> frozenset[str]:
     if isinstance(cell, str):
         return frozenset(name.strip() for name in cell.split(";") if name.strip())
-    return frozenset(map(str, cell)) if isinstance(cell, Iterable) else frozenset()
+    if isinstance(cell, Iterable):
+        return frozenset(map(_name, cell))
+    return frozenset(() if _whole(cell) is None else [_name(cell)])
 
 
 def citers(links: Sequence[Link]) -> dict[str, list[str]]:
@@ -71,7 +86,7 @@ def usable_tokens(held: Iterable[Iterable[str]]) -> dict[str, int]:
     return {token: column for column, token in enumerate(usable)}
 
 
-def incidence(held: Iterable[Iterable[str]], columns: Mapping[str, int]) -> sparse.csr_array:
+def incidence(held: Iterable[Iterable[Any]], columns: Mapping[Any, int]) -> sparse.csr_array:
     rows = [sorted(columns[token] for token in tokens if token in columns) for tokens in held]
     indices = np.array([column for row in rows for column in row], np.int32)
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)

@@ -34,6 +34,8 @@ class Rocchio(CountClassifier):
     def class_scores(self, X: Any, links: Any = None) -> NDArray:
         return normalize(self._new_data(X)) @ self.centroids_.T
 
+    decision_function = class_scores  # the name that a pipeline passes on
+
 
 def on_tfidf(*steps: Any) -> Any:
     return make_pipeline(TfidfTransformer(sublinear_tf=True), *steps)

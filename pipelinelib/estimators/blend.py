@@ -1,13 +1,14 @@
-"""A weight for each voter and a bias for each class, which combine and calibrate at once."""
+"""Combining the voters, and calibrating the result, on held-out folds."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import log_softmax, softmax
 
 from pipelinelib.estimators.voters import RECIPES
 
 BIAS_PULL = 3.0
+USUAL_CALIBRATION = np.log([1.5, 0.1])
 SMALL_CLASS_LEAN = 0.2  # buys macro-F1, and costs little calibration
 
 
@@ -17,9 +18,12 @@ def blended(votes: NDArray, weights: NDArray, bias: NDArray) -> NDArray:
 
 
 def fit_blend(names: list[str], held_out: NDArray, member: NDArray) -> tuple[NDArray, NDArray]:
-    """By Brier score: proper like the log loss, but bounded, so wrong labels steer it less."""
+    """A weight for each voter and a bias for each class, by Brier score.
+
+    That is proper like the log loss, but bounded, so wrong labels steer it less.
+    """
     voters, classes = len(names), member.shape[1]
-    judged = member[:, member.sum(axis=0) > 1].any(axis=1)  # a lone document had no teacher
+    judged = judged_documents(member)
     held_out, member = held_out[judged], member[judged]
     usual = np.r_[[RECIPES[name].usual_weight for name in names], np.zeros(classes)]
     pull = np.r_[np.ones(voters), np.full(classes, BIAS_PULL)]
@@ -38,3 +42,29 @@ def fit_blend(names: list[str], held_out: NDArray, member: NDArray) -> tuple[NDA
     bounds = [(0, None)] * voters + [(None, None)] * classes
     blend = minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds).x
     return blend[:voters], blend[voters:]
+
+
+def calibrated(scores: NDArray, slope: float, bend: float) -> NDArray:
+    """Log probabilities up to a constant, in the same order as `scores`.
+
+    A class far behind is right more often than a softmax allows, so long leads count for less.
+    """
+    lag = scores.max(axis=1, keepdims=True) - scores
+    return -slope / bend * np.log1p(bend * lag)
+
+
+def fit_calibration(scores: NDArray, member: NDArray) -> tuple[float, float]:
+    """The slope and bend with the least log loss on held-out scores."""
+    judged = judged_documents(member)
+    scores, member = scores[judged], member[judged]
+
+    def loss(logarithms: NDArray) -> float:
+        fit = log_softmax(calibrated(scores, *np.exp(logarithms)), axis=1)[member].sum()
+        return np.square(logarithms - USUAL_CALIBRATION).sum() - fit
+
+    return tuple(np.exp(minimize(loss, USUAL_CALIBRATION, bounds=[(-7, 4)] * 2).x).tolist())
+
+
+def judged_documents(member: NDArray) -> NDArray:
+    """A class's only document had nothing to learn from when it was held out."""
+    return member @ member.sum(axis=0) > 1

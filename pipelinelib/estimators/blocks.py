@@ -1,6 +1,7 @@
 """Documents as blocks of features: their terms, and each kind of link."""
 
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,13 +17,12 @@ from pipelinelib.credibility.links import (
     usable_tokens,
     with_citers,
 )
-from pipelinelib.errors import InputError
 
 Blocks = dict[str, sparse.csr_array]
 
 LINK_TOKENS: dict[str, Callable[[Link], Iterable[str]]] = {
     # With its own id among them, a document also overlaps those that it cites or is cited by.
-    "neighbours": lambda link: link.neighbours.union(filter(None, [link.id])),
+    "neighbours": lambda link: link.neighbours and link.neighbours | {link.id or ""} - {""},
     "references": lambda link: link.references,
     "cited_by": lambda link: link.cited_by,
     "authors": lambda link: link.authors,
@@ -34,32 +34,39 @@ class Graph:
     """What the training documents' links say, in the form that new documents need."""
 
     citers: dict[str, list[str]]
-    tokens: dict[str, dict[str, int]]  # empty for a model without links
+    tokens: dict[str, dict[str, int]]  # only the kinds that some training document has
+    years: list[int]
 
     @classmethod
     def learn(cls, links: Any, documents: int) -> "Graph":
-        if links is None:
-            return cls({}, {})
-        known = as_links(links, documents)
+        known = [] if links is None else as_links(links, documents)
         cited_by = citers(known)
         known = with_citers(known, cited_by)
-        return cls(
-            cited_by, {kind: usable_tokens(map(held, known)) for kind, held in LINK_TOKENS.items()}
-        )
+        tokens = {kind: usable_tokens(map(held, known)) for kind, held in LINK_TOKENS.items()}
+        years = sorted({link.year for link in known if link.year is not None})
+        return cls(cited_by, {kind: found for kind, found in tokens.items() if found}, years)
 
     def blocks(self, X: sparse.csr_array, links: Any) -> Blocks:
         """Where `links` is left out, the documents have none."""
         blocks = {"terms": sublinear(X)}
-        if self.tokens:
+        if self.tokens or self.years:
             given = {"authors": [()] * X.shape[0]} if links is None else links
-            known: Sequence[Link] = with_citers(as_links(given, X.shape[0]), self.citers)
+            known = with_citers(as_links(given, X.shape[0]), self.citers)
             for kind, columns in self.tokens.items():
                 blocks[kind] = incidence(map(LINK_TOKENS[kind], known), columns)
-            both = [blocks["neighbours"], blocks["authors"]]
-            blocks["neighbours_and_authors"] = sparse.hstack(both, format="csr")
-        elif links is not None:
-            raise InputError("links were given to predict but not to fit.")
+            if both := [blocks[kind] for kind in ("neighbours", "authors") if kind in blocks]:
+                blocks["neighbours_and_authors"] = sparse.hstack(both, format="csr")
+            if self.years:
+                columns_of_years = {column: column for column in range(len(self.years) + 1)}
+                blocks["year"] = incidence(map(self._periods, known), columns_of_years)
         return blocks
+
+    def _periods(self, link: Link) -> tuple[int, ...]:
+        """Two, each shared with an adjacent year. A later year counts as the newest one known."""
+        if link.year is None:
+            return ()
+        place = bisect_left(self.years[:-1], link.year)
+        return place, place + 1
 
 
 def sublinear(counts: sparse.csr_array) -> sparse.csr_array:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.corpus.splits import COPY, duplicate_reasons
@@ -38,25 +37,33 @@ def held_out_sentences(documents: Documents, classifier: CredenceClassifier) -> 
     return list(dict.fromkeys(sentences))
 
 
-def newest_sentences(
-    documents: Documents, predict: Callable[[Documents, Documents], tuple[NDArray, NDArray]]
-) -> list[str]:
-    """Train on the older documents alone, and test on the last years that hold a tenth of them."""
+def newest_test(
+    documents: Documents, fit: Callable[[Documents, bool], CredenceClassifier]
+) -> tuple[bool, list[str]]:
+    """Test on the last years that hold a tenth of the documents: does the year help there?"""
     years = documents.rows["year"].to_numpy(float, na_value=np.nan)
     if np.isnan(years).all():
-        return []
+        return False, []
     first = int(np.nanquantile(years, 1 - NEWEST_SHARE, method="higher"))
     older, keys = documents.where(years < first), documents.rows["terms_key"]
     newest = documents.where((years >= first) & ~keys.isin(older.rows["terms_key"]).to_numpy())
     if min(len(older.rows), len(newest.rows)) < FEWEST_TESTED or older.rows["label"].nunique() < 2:
-        return ["There are too few years or documents for a test on the newest ones."]
+        return False, ["There are too few years or documents for a test on the newest ones."]
     # Citations that the newest documents make or receive had not happened yet.
     future = set(documents.rows["id"][years >= first])
     older.rows["cited_by"] = pd.Series([list(set(ids) - future) for ids in older.rows["cited_by"]])
     newest.rows["cited_by"] = pd.Series([[] for _ in range(len(newest.rows))])
-    labels, confidence = predict(older, newest)
-    return [
-        f"Trained on the years before {first} and tested on the {counted(len(labels), 'document')} "
-        f"since, it got {np.mean(labels == newest.labels):.1%} right at a mean "
-        f"confidence of {confidence.mean():.1%}. For future documents, go by this figure."
+    outcomes = []
+    for classifier in (fit(older, False), fit(older, True)):
+        probabilities = classifier.predict_proba(newest.X, newest.rows)
+        right = classifier.classes_[probabilities.argmax(axis=1)] == newest.labels
+        outcomes.append((right.mean(), probabilities.max(axis=1).mean()))
+    dated = bool(outcomes[1][0] > outcomes[0][0])
+    accuracy, confidence = outcomes[dated]
+    return dated, [
+        f"Trained on the years before {first} and tested on the {counted(len(right), 'document')} "
+        f"since, it got {accuracy:.1%} right at a mean confidence of {confidence:.1%}. "
+        "For documents of later years, go by this figure and not those above.",
+        f"It {'uses' if dated else 'ignores'} the year: {'without' if dated else 'with'} it, "
+        f"that test gave {outcomes[not dated][0]:.1%}.",
     ]

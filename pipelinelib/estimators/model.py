@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.corpus.members import DAMAGE, check_zip
+from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.blocks import Graph
 from pipelinelib.estimators.credence import CredenceClassifier
-from pipelinelib.estimators.expectation import held_out_sentences, newest_sentences
+from pipelinelib.estimators.expectation import held_out_sentences, newest_test
 from pipelinelib.estimators.voters import Voter
 from pipelinelib.randomness import stream_seed
 
@@ -30,23 +30,18 @@ class Model:
     expectation: list[str]
 
     @classmethod
-    def train(
-        cls, documents: Documents, intake: dict[str, Any], linked: bool, seed: int
-    ) -> "Model":
-        def fit(training: Documents) -> CredenceClassifier:
-            classifier = CredenceClassifier(random_state=stream_seed(seed, "model") % 2**32)
-            return classifier.fit(training.X, training.labels, links=training.links(linked))
+    def train(cls, documents: Documents, intake: dict[str, Any], seed: int) -> "Model":
+        """The year is used only if it does better on the newest documents than leaving it out."""
 
-        def predict(training: Documents, test: Documents) -> tuple[NDArray, NDArray]:
-            classifier = fit(training)
-            probabilities = classifier.predict_proba(test.X, test.links(linked))
-            return classifier.classes_[probabilities.argmax(axis=1)], probabilities.max(axis=1)
+        def fit(training: Documents, dated: bool) -> CredenceClassifier:
+            classifier = CredenceClassifier(random_state=stream_seed(seed, "model") % 2**32)
+            links = training.rows if dated else training.rows[GRAPH_COLUMNS]
+            return classifier.fit(training.X, training.labels, links=links)
 
         documents = documents.for_training()
-        classifier = fit(documents)
-        expectation = held_out_sentences(documents, classifier) + newest_sentences(
-            documents, predict
-        )
+        dated, about_newest = newest_test(documents, fit)
+        classifier = fit(documents, dated)
+        expectation = held_out_sentences(documents, classifier) + about_newest
         sizes = documents.rows["label"].value_counts().sort_index().to_dict()
         return cls(classifier, list(documents.vocabulary), intake, sizes, expectation)
 
@@ -72,7 +67,9 @@ class Model:
             "intake": self.intake,
             "blend": dict(zip(fitted.voters_, fitted.blend_.tolist(), strict=True)),
             "bias": fitted.bias_.tolist(),
+            "calibration": fitted.calibration_,
             "vocabulary": self.vocabulary,
+            "years": fitted.graph_.years,
             "citers": fitted.graph_.citers,
             "link_tokens": {kind: list(tokens) for kind, tokens in fitted.graph_.tokens.items()},
         }
@@ -112,10 +109,11 @@ def restored(saved: dict[str, Any], archive: zipfile.ZipFile) -> CredenceClassif
     fitted.classes_ = np.array(list(saved["class_sizes"]), object)
     fitted.n_features_in_ = len(saved["vocabulary"])
     fitted.blend_, fitted.bias_ = np.array(list(saved["blend"].values())), np.array(saved["bias"])
+    fitted.calibration_ = tuple(saved["calibration"])
     columns = {
         kind: {t: i for i, t in enumerate(tokens)} for kind, tokens in saved["link_tokens"].items()
     }
-    fitted.graph_ = Graph(saved["citers"], columns)
+    fitted.graph_ = Graph(saved["citers"], columns, saved["years"])
     fitted.voters_ = {
         name: Voter(
             *(

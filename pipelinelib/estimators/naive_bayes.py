@@ -16,7 +16,7 @@ from pipelinelib.credibility.links import as_links
 from pipelinelib.credibility.names import read_formula
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import ProbabilisticClassifier, seed_of
-from pipelinelib.estimators.inputs import check_options, terminals_for
+from pipelinelib.estimators.options import check_options, terminals_for
 from pipelinelib.evolve.champion import Search
 from pipelinelib.evolve.settings import Evolution
 from pipelinelib.formula.tree import terminals_of

@@ -25,7 +25,8 @@ CARRIED_OVER = ("text", "id", "authors", "references", "language")
 def new_documents(model: Model, path: Path, options: Mapping[str, Any]) -> Iterator[Documents]:
     """Read `path` as the model's own documents were read, except for `options`."""
     intake = model.intake
-    reading = Reading.checked({key: intake["reading"][key] for key in CARRIED_OVER} | dict(options))
+    carried = [*CARRIED_OVER, *["year"] * bool(model.classifier.graph_.years)]
+    reading = Reading.checked({key: intake["reading"][key] for key in carried} | dict(options))
     with open_records(path, reading, labelled=False, usual=intake["format"]) as (name, records):
         counted = FORMATS[name].counted
         if counted != FORMATS[intake["format"]].counted:
@@ -47,7 +48,7 @@ def prediction_rows(model: Model, parts: Iterable[Documents]) -> Iterator[tuple[
         shape = (len(columns), len(column_of))
         X = documents.X @ sparse.csr_array((np.ones(len(known)), (known, columns[known])), shape)
         X.sort_indices()
-        probabilities = classifier.predict_proba(X, documents.links(bool(classifier.graph_.tokens)))
+        probabilities = classifier.predict_proba(X, documents.rows)
         ranked = np.argsort(-probabilities, axis=1, kind="stable")[:, :2]
         confidence = np.take_along_axis(probabilities, ranked, axis=1).round(4)
         labels = classifier.classes_[ranked]

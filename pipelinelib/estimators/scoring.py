@@ -9,7 +9,8 @@ import pandas as pd
 from pipelinelib.bayes.evaluator import Evaluator
 from pipelinelib.credibility.names import read_formula
 from pipelinelib.errors import InputError
-from pipelinelib.estimators.inputs import as_counts, check_options, terminals_for
+from pipelinelib.estimators.inputs import as_counts
+from pipelinelib.estimators.options import check_options, terminals_for
 from pipelinelib.formula.tree import terminals_of
 from pipelinelib.stats.measures import MEASURES
 

@@ -114,6 +114,7 @@ RECIPES = {
     "coupling": Recipe("references", overlap, 0.1, log_factor),
     "cocitation": Recipe("cited_by", overlap, 0.1, log_factor),
     "link_svm": Recipe("neighbours_and_authors", link_svm, 0.3),
+    "time": Recipe("year", bayes, 0.1),
 }
 
 
@@ -121,8 +122,12 @@ def voters_for(blocks: Blocks) -> list[str]:
     return [name for name, recipe in RECIPES.items() if recipe.block in blocks]
 
 
-def fit_voters(names: list[str], blocks: Blocks, member: NDArray) -> dict[str, Voter]:
-    return {name: RECIPES[name].fit(blocks[RECIPES[name].block], member) for name in names}
+def fit_voters(
+    names: list[str], blocks: Blocks, member: NDArray, rows: NDArray
+) -> dict[str, Voter]:
+    return {
+        name: RECIPES[name].fit(blocks[RECIPES[name].block][rows], member[rows]) for name in names
+    }
 
 
 def votes(voters: Mapping[str, Voter], blocks: Blocks) -> NDArray:
@@ -144,9 +149,6 @@ def held_out_votes(
     """Every document's votes, from voters fitted on the trusted documents of the other folds."""
     found = np.zeros((*member.shape, len(names)))
     for held in (folds == fold for fold in range(folds.max() + 1)):
-        used = trusted & ~held
-        training, test = (
-            {kind: block[rows] for kind, block in blocks.items()} for rows in (used, held)
-        )
-        found[held] = votes(fit_voters(names, training, member[used]), test)
+        voters = fit_voters(names, blocks, member, trusted & ~held)
+        found[held] = votes(voters, {kind: block[held] for kind, block in blocks.items()})
     return found

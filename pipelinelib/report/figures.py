@@ -80,7 +80,7 @@ def fitness_curves(function: Mapping[str, Any], title: str) -> Figure:
 
 def formula_tree(tree: Tree) -> Figure:
     """The root is on the left, and an operator's first operand is the upper one."""
-    leaves, signs = (len(tree) + 1) // 2, {"*": "×", "/": "÷", "**": "^"}
+    leaves, signs = (len(tree) + 1) // 2, {"*": "×", "/": "÷", "**": "↑"}
     figure, axes = canvas(0.5 + 0.2 * leaves)
     rows = iter(range(leaves))
 

@@ -2,7 +2,6 @@
 
 from pipelinelib.methods import CHAMPION, CREDENCE, SVMS
 from pipelinelib.report.results import Results
-from pipelinelib.report.survey import main_methods
 from pipelinelib.stats.comparisons import FoldScores
 from pipelinelib.stats.significance import paired_test
 
@@ -12,7 +11,7 @@ NAMES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 def ranking(results: Results, name: str) -> list[str]:
     """By micro-F1, leaving out functions that had seen the test documents."""
     tainted = {row.method for row in results.tests.values() if row.collection == name and row.note}
-    fair = [method for method in main_methods(results, name) if method not in tainted]
+    fair = [method for method in results.methods(name) if method not in tainted]
     return sorted(fair, key=lambda method: -results.mean(name, method))
 
 
@@ -32,10 +31,10 @@ def findings(results: Results, folds: FoldScores, name: str) -> list[str]:
     sentences = [
         f"{results.title(best)} is {'joint ' * is_level}best, with {figures}.",
         f"Against the runner-up, {results.title(second)}, that is {margins(best, second)}.",
-        f"Evolved credibility adds {margins(CHAMPION + name, 'nb_tuned')} to naive Bayes with "
-        "tuned smoothing, nb_tuned.",
+        "Over naive Bayes with tuned smoothing, nb_tuned, the evolved credibility function gives "
+        f"{margins(CHAMPION + name, 'nb_tuned')}.",
     ]
     svm = SVMS[bool(results.factors(name))]
     if (best, second) != (CREDENCE, svm):
-        sentences.append(f"Against the tuned {svm}, {CREDENCE} gains {margins(CREDENCE, svm)}.")
+        sentences.append(f"Against the tuned {svm}, {CREDENCE} gives {margins(CREDENCE, svm)}.")
     return sentences

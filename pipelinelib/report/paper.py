@@ -108,7 +108,8 @@ def two_class_notes(results: Results, names: Sequence[str]) -> list[str]:
 def champion_table(results: Results) -> Table:
     rows: list[list[Cell]] = [
         [
-            ", ".join(map(results.title, function["evolved_on"])),
+            ", ".join(map(results.title, function["evolved_on"]))
+            + " (shared)" * (function in results.shared),
             Formula(read_formula(function["formula"])),
         ]
         for function in (*results.functions.values(), *results.shared)

@@ -73,7 +73,7 @@ def claims_table(seeds: Sequence[FoldScores], confidence: float) -> Table:
         "A comparison is one method against one reference, on one collection and measure. "
         "A claim holds if every comparison is significantly better"
         + (" for most seeds" if len(seeds) > 1 else "")
-        + f" (paired t-test, {100 * confidence:g}%), and holds in direction if every mean is higher."
+        + f" (paired t-test, {100 * confidence:g}%), and in direction if every mean is higher."
     ]
     for claim, contests in claims().items():
         leads, tests = {}, []

@@ -2,27 +2,25 @@
 
 import pandas as pd
 
-from pipelinelib.methods import LINKED_SVM, base_of, with_factors
+from pipelinelib.methods import base_of
 from pipelinelib.report.results import TITLES, Results
 from pipelinelib.report.table import Cell, Table
 from pipelinelib.stats.scores import CLASS_MEASURES
 
 
-def main_methods(results: Results, name: str) -> list[str]:
-    """Every method without graph factors, and a few with all of them."""
-    linked = [with_factors(method, results.factors(name)) for method in ("nb", f"gp:{name}")]
-    return [m for m in results.methods(name) if m == base_of(m) or m in (*linked, LINKED_SVM)]
-
-
 def methods_table(results: Results) -> Table:
-    found = [method for name in results.names for method in main_methods(results, name)]
-    methods = list(dict.fromkeys([*results.formula_methods(), *sorted(found)]))
+    found = dict.fromkeys(method for name in results.names for method in results.methods(name))
+    formulas = results.formula_methods()
+    methods = formulas + [method for method in found if base_of(method) not in formulas]
     rows: list[list[Cell]] = [
         [title, results.title(method), *(results.score(c, method, measure) for c in results.names)]
         for measure, title in TITLES.items()
         for method in methods
     ]
-    caption = "All the methods side by side." + results.synthetic_caption(results.names)
+    caption = (
+        "All the methods side by side; Tables I and VI add the graph factors."
+        + results.synthetic_caption(results.names)
+    )
     header = ["Measure", "Method", *map(results.title, results.names)]
     return Table(
         "methods", caption, header, rows, [results.legend(), *results.overlap_notes()], keys=2

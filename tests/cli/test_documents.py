@@ -1,0 +1,176 @@
+import json
+import tracemalloc
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from pipelinelib.cli.main import main
+from pipelinelib.corpus import documents
+from tests.samples import papers, read_table, write_table
+
+LINKS = ["--authors", "authors", "--references", "references"]
+
+
+def credence(*arguments):
+    main(list(map(str, arguments)))
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    credence(
+        "train",
+        write_table(folder / "a.csv", papers(0, 150)),
+        "-o",
+        folder / "model",
+        "--language",
+        "english",
+    )
+    return folder / "model"
+
+
+def test_train_says_what_to_expect_and_tests_on_the_newest(tmp_path, capsys):
+    rows = papers(0, 200)
+    for row in rows:  # the labels change their meaning in the last year
+        row["label"] = (
+            row["label"] if row["year"] < 2004 else {"art": "chess"}.get(row["label"], "art")
+        )
+    credence(
+        "train",
+        write_table(tmp_path / "a.csv", rows),
+        "-o",
+        tmp_path / "m",
+        "--year",
+        "year",
+        *LINKS,
+    )
+    said = capsys.readouterr().out
+    assert "Read 200 documents" in said and "Expect about" in said and "or more accepts 5" in said
+    assert (
+        float(
+            said.split("before 2004 and tested on the 40 documents since, it got ")[1].split("%")[0]
+        )
+        < 20
+    )
+
+
+def test_predictions_keep_the_order_and_name_their_terms(model, tmp_path):
+    new = [
+        {"id": "z", "TEXT": "c2w1 c2w2 unknown"},
+        {"id": "=1+1", "TEXT": "C0W1 c0w2"},
+        {"id": "a", "TEXT": ""},
+    ]
+    credence(
+        "predict",
+        model,
+        write_table(tmp_path / "new.tsv", new, delimiter="\t"),
+        "-o",
+        tmp_path / "out.csv",
+    )
+    chess, art, empty = read_table(tmp_path / "out.csv")
+    assert [(row["id"], row["label"]) for row in (chess, art)] == [("z", "chess"), ("'=1+1", "art")]
+    assert (
+        chess["terms"].startswith("c2w") and "unknown" not in chess["terms"] and not empty["terms"]
+    )
+    assert (
+        float(chess["confidence"])
+        > float(empty["confidence"])
+        >= float(empty["runner_up_confidence"])
+    )
+
+
+def test_a_folder_of_new_files(model, tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new/one.txt").write_text("c1w1 c1w2")
+    credence("predict", model, tmp_path / "new", "-o", tmp_path / "out.csv")
+    assert [(row["id"], row["label"]) for row in read_table(tmp_path / "out.csv")] == [
+        ("one.txt", "biology")
+    ]
+
+
+def test_memory_and_answers_do_not_depend_on_the_number_of_documents(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "BATCH_DOCUMENTS", 500)
+    peaks = []
+    for size in (8000, 20_000):
+        write_table(
+            tmp_path / "new.csv", [{"text": f"c{n % 3}w1 new{n} {'x' * 300}"} for n in range(size)]
+        )
+        tracemalloc.start()
+        credence("predict", model, tmp_path / "new.csv", "-o", tmp_path / "out.csv")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.2 * peaks[0]
+    assert len({row["confidence"] for row in read_table(tmp_path / "out.csv")}) == 3
+
+
+def test_the_command_and_the_workflow_make_the_same_model(finished, tmp_path):
+    credence(
+        "train", finished.folder / "linked.csv", "-o", tmp_path / "m", "--year", "year", *LINKS
+    )
+    assert (tmp_path / "m").read_bytes() == (finished.results / "models/linked").read_bytes()
+    assert [row["id"] for row in read_table(finished.results / "predictions/linked.csv")] == [
+        "p1-7"
+    ]
+
+
+def test_suspects(tmp_path, capsys):
+    rows = [
+        row | {"text": row["text"] + f" {row['label']} {row['label']}s"} for row in papers(0, 150)
+    ]
+    rows[10]["label"] = "art"
+    rows += [{**rows[0], "id": "lone", "label": "rare", "text": "odd"}]
+    credence("suspects", write_table(tmp_path / "a.csv", rows), "-o", tmp_path / "out.csv")
+    ranked = read_table(tmp_path / "out.csv")
+    assert (
+        ranked[0].items()
+        >= {
+            "id": "p0-10",
+            "suggested": "biology",
+            "review": "yes",
+            "place": "a.csv, line 12",
+        }.items()
+    )
+    assert len(ranked) == 151 and ranked[0]["excerpt"] == rows[10]["text"]
+    assert "Read the first" in capsys.readouterr().out
+
+
+def test_mistakes_lose_nothing(model, tmp_path):
+    data, out = write_table(tmp_path / "a.csv", [{"body": "x"}]), tmp_path / "out.csv"
+    out.write_text("earlier")
+    for arguments, message in [
+        ((model, data, "-o", data), "is also an input"),
+        ((model, data, "-o", out), "there is no column 'text'"),
+        ((data, data, "-o", out), "is not a Credence model"),
+        ((tmp_path / "none", data, "-o", out), "none: No such file"),
+    ]:
+        with pytest.raises(SystemExit, match=message):
+            credence("predict", *arguments)
+    assert out.read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_model_runs_no_code_and_knows_its_version(model, tmp_path):
+    def predict_with(member, write):
+        with zipfile.ZipFile(model) as old, zipfile.ZipFile(tmp_path / "m", "w") as new:
+            for name in old.namelist():
+                with new.open(name, "w") as file:
+                    write(file) if name == member else file.write(old.read(name))
+        credence("predict", tmp_path / "m", model.parent / "a.csv", "-o", tmp_path / "out.csv")
+
+    with pytest.raises(SystemExit, match=r"damaged.*allow_pickle"):
+        predict_with("bayes/weights.npy", lambda file: np.save(file, np.array([print], object)))
+    with pytest.raises(SystemExit, match=r"version 99.*Upgrade"):
+        predict_with(
+            "model.json",
+            lambda file: file.write(
+                json.dumps({"format": "credence-model", "version": 99}).encode()
+            ),
+        )
+
+
+def test_a_version_1_model_still_opens(tmp_path):
+    """Trained on `papers(0, 30)` with authors, references and English."""
+    new = write_table(tmp_path / "new.csv", papers(0, 36)[30:])
+    credence("predict", Path(__file__).with_name("version1.model"), new, "-o", tmp_path / "out.csv")
+    assert read_table(tmp_path / "out.csv") == read_table(Path(__file__).with_name("version1.csv"))

@@ -1,0 +1,33 @@
+import pytest
+
+from pipelinelib.corpus.tokenise import Tokeniser, stop_list
+
+
+def terms(text, language=None):
+    tokeniser = Tokeniser(language, stop_list(language))
+    row = tokeniser.count(["", text]).toarray()[1]
+    return {term: row[column] for term, column in tokeniser.columns.items()}
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("C, R", "english", {"c": 1, "r": 1}),
+        ("caf\u00e9 CAFE\u0301", None, {"café": 2}),
+        ("Straße STRASSE ﬁn ＦＩＮ", None, {"strasse": 2, "fin": 2}),
+        ("co\u00adop—coop’s\u00a0x", None, {"coop": 2, "s": 1, "x": 1}),
+        ("The running of the runs", "english", {"run": 2}),
+        ("The runs", None, {"the": 1, "runs": 1}),
+        ("die Häuser und das Haus", "german", {"haus": 2}),
+        ("книги и книга", "russian", {"книг": 2}),
+        ("IŞIK ışık", "turkish", {"ışık": 2}),
+        ("天气好", None, dict.fromkeys(["天", "气", "好", "天气", "气好"], 1)),
+        ("猫がPC", None, dict.fromkeys(["猫", "が", "猫が", "pc"], 1)),
+        ("हिन्दी भाषा", None, {"हिन्दी": 1, "भाषा": 1}),
+        ("lone \ud800 half", None, {"lone": 1, "half": 1}),
+        ("!!!", None, {}),
+    ],
+    ids=range(14),
+)
+def test_terms(text, language, expected):
+    assert terms(text, language) == expected

@@ -1,0 +1,83 @@
+import ast
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipelinelib.credibility.names import read_formula
+from pipelinelib.credibility.terminals import PAPER_TERMINALS
+from pipelinelib.errors import InputError
+from pipelinelib.formula.text import to_text
+from pipelinelib.formula.tree import OPERATORS, depth, subtree_end
+from pipelinelib.formula.typeset import to_latex
+
+leaves = st.sampled_from([*PAPER_TERMINALS, "0", "1", "0.5", "2.", ".25", "1e-3", "37"])
+formulas = st.recursive(
+    leaves,
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(["{}{}{}", "({} {} {})"]),
+        inner,
+        st.sampled_from(OPERATORS),
+        inner,
+    ),
+    max_leaves=10,
+)
+
+
+def pythons_tree(node):
+    if isinstance(node, ast.BinOp):
+        sign = {ast.Add: "+", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}[type(node.op)]
+        return (sign, *pythons_tree(node.left), *pythons_tree(node.right))
+    return (node.id,) if isinstance(node, ast.Name) else (float(node.value),)
+
+
+@given(formulas)
+def test_groups_as_python_does_and_prints_back(text):
+    tree = read_formula(text)
+    assert tree == pythons_tree(ast.parse(text, mode="eval").body)
+    assert read_formula(to_text(tree)) == tree
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("IG - AM", "no minus"),
+        ("-1", "non-negative"),
+        ("ig", "Did you mean 'IG'"),
+        ("IG +", "it ends where"),
+        ("", "it ends where"),
+        ("print(1)", "'print' is not a terminal"),
+        ("True", "'True' is not a terminal"),
+        ("nan", "'nan' is not a terminal"),
+        ("1j", "real number where '1j'"),
+        ("IG ^ 2", r"expected \+, \*, / or \*\* where '\^'"),
+        ("IG // 2", "where '/'"),
+        ("(IG", "never closed"),
+        ("IG)", "closes no bracket"),
+        ("(" * 10_000 + "IG" + ")" * 10_000, "must stay under 10,000"),
+        ("+".join(["1"] * 10_001), "must stay under 10,000"),
+        (None, "must be text"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_refusal_says_what_is_wrong(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_formula(text)
+
+
+def test_nothing_recurses_within_the_limit():
+    tree = read_formula("**".join(["1"] * 3000))
+    assert depth(tree) == 3000
+    assert to_text(tree).count("**") == 2999
+
+
+def test_a_subtree_is_a_slice():
+    tree = read_formula("(IG * NotP) / sumTF")
+    assert tree[1 : subtree_end(tree, 1)] == read_formula("IG * NotP")
+    assert (depth(tree), depth(("IG",))) == (3, 1)
+
+
+def test_typesetting_keeps_the_grouping():
+    assert to_latex(read_formula("(P ** 2) ** 3")) != to_latex(read_formula("P ** 2 ** 3"))
+    assert to_latex(read_formula("P / 2")) == r"\frac{\mathrm{P}}{\mathrm{2}}"

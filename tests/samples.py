@@ -1,0 +1,53 @@
+"""Small made-up inputs."""
+
+import csv
+import random
+
+import numpy as np
+
+AWKWARD = ["R&D_50%", "<b>x</b>", "a|b", "=1+1", "$x^2$ \\ {#}", "日本語"]
+
+
+def counts(seed, documents=60, terms=40, classes=3, rate=0.3):
+    """Each class favours some terms, and every class has a document."""
+    rng = np.random.default_rng(seed)
+    y = np.r_[np.arange(classes), rng.integers(classes, size=documents - classes)]
+    taste = rng.gamma(0.6, rate / 0.6, (classes, terms))
+    return rng.poisson(taste[y]).astype(float), y
+
+
+def papers(seed, documents=80, labels=("art", "biology", "chess")):
+    rng = random.Random(seed)
+    rows = []
+    for number in range(documents):
+        kind = number % len(labels)
+        words = [f"c{kind}w{rng.randrange(12)}" for _ in range(rng.randint(1, 3))]
+        words += [f"c{rng.randrange(len(labels))}w{rng.randrange(12)}" for _ in range(4)]
+        words += [f"w{rng.randrange(60)}" for _ in range(8)]
+        earlier = range(kind, number, len(labels))
+        rows.append(
+            {
+                "id": f"p{seed}-{number}",
+                "label": labels[kind],
+                "text": " ".join(words),
+                "authors": f"A{kind}{rng.randrange(6)}; B{rng.randrange(30)}",
+                "references": ";".join(
+                    f"p{seed}-{n}" for n in rng.sample(earlier, min(3, len(earlier)))
+                ),
+                "year": 2000 + number * 5 // documents,
+            }
+        )
+    return rows
+
+
+def write_table(path, rows, **options):
+    with path.open("w", encoding=options.pop("encoding", "utf-8"), newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]), **options)
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def read_table(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))

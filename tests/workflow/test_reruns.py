@@ -1,0 +1,146 @@
+"""What reruns after each kind of change, and that the results are those of a run from nothing."""
+
+import os
+import shutil
+
+import pandas as pd
+
+from tests.samples import papers, read_table, write_table
+from tests.studies import TINY, Checkout, kinds
+
+SUMMARIES = {"score", "measures", "compare", "tables", "survey", "report", "provenance"}
+FROM_EVOLUTION = {"evolve", "apply"} | SUMMARIES
+
+
+def own_steps(name):
+    steps = ("read", "split", "metrics", "evolve", "train", "predict", "suspects")
+    return {f"{step} {name}" for step in steps} | {
+        f"classify {name} {m}" for m in ("svm", "credence")
+    }
+
+
+def pairs(*names):
+    return {f"apply {target} champion {source}" for target, source in names}
+
+
+def without_summaries(jobs):
+    assert kinds(jobs) >= SUMMARIES
+    return {job for job in jobs if job.split()[0] not in SUMMARIES}
+
+
+def test_nothing_changed(study):
+    assert "Nothing to be done" in study.attempt().stdout
+
+
+def test_results_copied_into_a_fresh_checkout(finished, tmp_path):
+    other = Checkout.fresh(tmp_path / "other", keep_times=False)
+    shutil.copytree(finished.results, other.results, copy_function=shutil.copy)
+    for age, file in enumerate(sorted(other.results.rglob("*"))):  # times in no useful order
+        os.utime(file, (1e9 + age * 7919 % 1000,) * 2)
+    assert other.planned() == set()
+    other.configure(metrics={"definitions": "authors"})
+    assert kinds(other.planned()) == {"metrics"} | FROM_EVOLUTION
+
+
+def test_confidence(study):
+    study.configure(statistics={"confidence": 0.5})
+    assert kinds(study.run()) == {"compare", "tables", "survey", "report", "provenance"}
+    assert "at 50%" in (study.results / "tables/table3.md").read_text()
+
+
+def test_generations_and_a_change_that_is_taken_back(study):
+    study.configure(evolution={"generations": 4})
+    assert kinds(study.planned()) == FROM_EVOLUTION
+    study.configure(evolution={"generations": 3})
+    assert study.planned() == set()
+
+
+def test_swapped_values(study):
+    study.configure(evolution={"crossover": 0.05, "mutation": 0.8})
+    assert kinds(study.planned()) == FROM_EVOLUTION
+
+
+def test_a_collection_is_removed(study):
+    study.configure(collections=TINY["collections"][1:])
+    assert kinds(study.run()) == SUMMARIES
+    summaries = [
+        *study.results.glob("tables/*.md"),
+        study.results / "comparisons.csv",
+        study.results / "report.html",
+    ]
+    assert not [file for file in summaries if "linked" in file.read_text()]
+    assert not [*study.results.glob("tables/table[16].*"), *study.results.glob("figures/linked*")]
+
+
+def test_a_file_inside_a_folder_is_replaced_by_an_older_one_of_the_same_size(study):
+    file = next((study.folder / "plain/art").iterdir())
+    study.planned()  # so that its hash is remembered
+    file.write_text(file.read_text().replace("w", "v"))
+    os.utime(file, (1e9, 1e9))
+    crossed = pairs(("plain", "plain"), ("plain", "linked"), ("linked", "plain"))
+    assert without_summaries(study.planned()) == own_steps("plain") | crossed
+
+
+def test_the_code_of_a_metric(study):
+    study.edit(
+        "pipelinelib/credibility/definitions.py",
+        '"AM": lambda c: c.F / c.Ft',
+        '"AM": lambda c: c.D / c.Ft',
+    )
+    assert kinds(study.planned()) == {"metrics", "compile"} | FROM_EVOLUTION
+
+
+def test_the_code_of_a_compiled_helper(study):
+    before = study.hashes("functions")
+    study.edit("pipelinelib/bayes/kernels.py", "log1p(value * gain)", "log1p(value * gain * 0.0)")
+    assert kinds(study.planned()) == {"compile"} | FROM_EVOLUTION
+    study.run("results/functions/plain.json")
+    assert study.hashes("functions") != before
+
+
+def test_the_code_of_the_report(study):
+    study.edit("pipelinelib/report/page.html", "<h1>Credence", "<h1>Another")
+    assert kinds(study.planned()) == {"report", "provenance"}
+
+
+def test_a_deleted_result_comes_back(study):
+    (study.results / "functions/plain.json").unlink()
+    assert "evolve plain" in study.planned("tables")
+
+
+def test_a_sequence_of_changes_ends_as_a_run_from_nothing(study, tmp_path):
+    write_table(study.folder / "extra.csv", papers(3, 40))
+    write_table(study.folder / "new.csv", [{"text": "c1w1 c1w2"}, {"text": "c0w1 c0w2"}])
+    linked, plain = TINY["collections"]
+    collections = [
+        linked,
+        plain | {"unlabelled": "new.csv"},
+        {"name": "extra", "path": "extra.csv"},
+    ]
+    study.configure(collections=collections)
+    crossed = pairs(
+        *(
+            pair
+            for name in ("extra", "linked", "plain")
+            for pair in (("extra", name), (name, "extra"))
+        )
+    )
+    assert without_summaries(study.planned()) == own_steps("extra") | crossed | {"predict plain"}
+    study.run("tables")
+    study.configure(formulas={"mine": "IG * AM"})
+    assert {job for job in study.run() if "apply" in job or "evolve" in job} == {
+        f"apply {name} formula mine" for name in ("extra", "linked", "plain")
+    }
+    tested = pd.read_csv(study.results / "comparisons.csv").query("method == 'mine'")
+    assert len(tested) == 3 * 2 * 2 and tested.verdict.notna().all()
+    assert [row["label"] for row in read_table(study.results / "predictions/plain.csv")] == [
+        "biology",
+        "art",
+    ]
+
+    # Another folder, core count, hash seed and order of collections.
+    scratch = study.copy(tmp_path / "from [nothing] {x} $HOME")
+    shutil.rmtree(scratch.results)
+    scratch.configure(collections=collections[::-1])
+    scratch.run("--cores", "1", env={"PYTHONHASHSEED": "2"})
+    assert scratch.hashes() == study.hashes()

@@ -1,0 +1,86 @@
+import re
+
+import pytest
+import yaml
+
+from pipelinelib.errors import InputError
+from pipelinelib.workflow.study import Study
+from tests.studies import ROOT
+
+DEFAULT = yaml.safe_load((ROOT / "config.yaml").read_text())
+ONE = {"name": "a", "path": "a.csv"}
+
+
+def test_the_default_file_lists_every_setting_at_its_default():
+    defaults = Study.checked({"collections": [ONE]}).model_dump()
+    assert defaults | {"collections": None} == DEFAULT | {"collections": None}
+
+
+@pytest.mark.parametrize("file", sorted(ROOT.glob("studies/*.yaml")), ids=lambda file: file.name)
+def test_the_ready_studies_are_valid_and_keep_their_results_apart(file):
+    assert (
+        Study.checked(DEFAULT | yaml.safe_load(file.read_text())).results == f"results-{file.stem}"
+    )
+
+
+def test_nested_values_from_the_command_line_are_converted():
+    evolution = Study.checked(
+        {"collections": [ONE], "evolution": {"generations": "7", "constants": "false"}}
+    ).evolution
+    assert (evolution.generations, evolution.constants) == (7, False)
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"sead": 1}, "unknown key 'sead'. Did you mean 'seed'"),
+        ({"split": {"folds": 1}}, "split.folds: Input should be greater than or equal to 2"),
+        ({"split": {"folds": True}}, "folds must be a number"),
+        ({"metrics": {"definitions": "paper"}}, "metrics.definitions"),
+        ({"statistics": {"confidence": 99}}, "statistics.confidence"),
+        ({"evolution": {"crossover": 0.99}}, "add up to more than 1"),
+        (
+            {"evolution": {"terminals": ["relief"]}},
+            "evolution.terminals: 'relief' is not a terminal",
+        ),
+        ({"formulas": {"mine": "IG - AM"}}, "formulas.mine: Cannot read the formula"),
+        ({"formulas": {"svm": "IG"}}, "'svm' is a built-in method"),
+        ({"baselines": ["kn"]}, "Did you mean 'knn'"),
+        ({"baselines": ["a.B", "c.B"]}, "'b' is used 2 times"),
+        ({"collections": []}, "collections"),
+        ({"collections": [ONE, ONE | {"name": "A"}]}, "'a' is used 2 times"),
+        ({"collections": [ONE | {"name": "../x"}]}, r"collections\[0\].name"),
+        ({"collections": [{"name": "a"}]}, "exactly one of path, url, package, generate"),
+        ({"collections": [{"name": "a", "url": "https://example.org/a"}]}, "sha256"),
+        ({"collections": [ONE | {"lable": "x"}]}, "Did you mean 'label'"),
+        ({"collections": [ONE | {"language": "englsh"}]}, "Did you mean 'english'"),
+        ({"transfer": True}, "at least two collections"),
+    ],
+)
+def test_a_bad_setting_is_named(config, message):
+    with pytest.raises(InputError, match=message):
+        Study.checked({"collections": [ONE]} | config)
+
+
+def test_the_conda_environment_has_the_same_pins():
+    listed = yaml.safe_load((ROOT / "envs/environment.yaml").read_text())["dependencies"][-1]["pip"]
+    assert len(listed) > 15 and set(listed) <= set(
+        (ROOT / "envs/requirements.txt").read_text().splitlines()
+    )
+
+
+def test_the_library_never_imports_snakemake_and_layers_point_one_way():
+    layers = [
+        "corpus",
+        "formula",
+        "stats",
+        "credibility",
+        "bayes",
+        "evolve",
+        "estimators",
+        "report",
+    ]
+    for place, layer in enumerate(layers):
+        source = "".join(file.read_text() for file in (ROOT / "pipelinelib" / layer).glob("*.py"))
+        imported = set(re.findall(r"(?:from|import) (?:pipelinelib\.)?(\w+)", source))
+        assert not imported & {"snakemake", "workflow", "cli", *layers[place + 1 :]}, layer
