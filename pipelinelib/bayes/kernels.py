@@ -9,7 +9,6 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
@@ -116,9 +115,13 @@ def vectorised(emit: Callable[..., Any]) -> Any:
     return intrinsic(lambda _, arguments: (returns(arguments), generate))
 
 
+# `CEILING` and `FLOOR` of formula.tree, restated here for the cache to see.
+def capped(x: Vector) -> Vector:
+    return x.where("<", 1e9, x, 1e9)
+
+
 def bound(x: Vector) -> Vector:
-    """`FLOOR` and `CEILING` of formula.tree, restated here for the cache to see."""
-    x = x.where("<", 1e9, x, 1e9)
+    x = capped(x)
     return x.where("<", 1e-18, 0.0, x)
 
 
@@ -174,7 +177,7 @@ def cellwise(operation: Callable[[Vector, Vector], Vector]) -> Any:
     return vectorised(emit)
 
 
-add = cellwise(lambda a, b: bound(a + b))
+add = cellwise(lambda a, b: capped(a + b))
 multiply = cellwise(lambda a, b: bound(a * b))
 divide = cellwise(lambda a, b: b.where(">", 0.0, bound(a / b), 0.0))
 power = cellwise(lambda a, b: bound(raised(a, b)))
@@ -378,20 +381,3 @@ def classify(
                     joint[tile * LANES + lane, document, label] = scores[lane]
         for cell in range(needed):
             row_of[cell_term[first + cell]] = 0
-
-
-@compiled
-def add_log_weights(
-    starts: NDArray, terms: NDArray, counts: NDArray, weights: Any, scores: NDArray
-) -> None:
-    """Add documents times a fitted model's sparse log weights to `scores`, in float64."""
-    profile_of_term, profile_starts, cell_class, cell_weight = weights
-    for document in range(len(scores)):
-        row = scores[document]
-        for entry in range(starts[document], starts[document + 1]):
-            profile = profile_of_term[np.uintp(terms[entry])]
-            if profile >= 0:
-                count = counts[entry]
-                first, stop = profile_starts[profile], profile_starts[profile + 1]
-                for cell in range(np.uintp(first), np.uintp(stop)):
-                    row[np.uintp(cell_class[cell])] += count * cell_weight[cell]

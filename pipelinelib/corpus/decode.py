@@ -47,5 +47,6 @@ def lines(member: Member, encoding: str | None) -> Iterator[str]:
             file.seek(0)
         text = io.TextIOWrapper(file, encoding, "replace", newline="")
         for number, line in enumerate(iter(lambda: text.readline(MAX_DOCUMENT_BYTES + 1), ""), 1):
-            check_size(len(line), f"{member.place}, line {number},", MAX_DOCUMENT_BYTES)
+            if len(line) > MAX_DOCUMENT_BYTES:
+                check_size(len(line), f"{member.place}, line {number},", MAX_DOCUMENT_BYTES)
             yield line.removeprefix("\ufeff")

@@ -104,6 +104,10 @@ def digest(text: str) -> int:
     return int.from_bytes(hashlib.sha1(text.encode(errors="replace")).digest()[:8], "big")
 
 
+def excerpt(text: str) -> str:
+    return " ".join(text.lstrip()[:EXCERPT_LENGTH].encode(errors="replace").decode().split())
+
+
 def vectorise(
     records: Sequence[Record], tokeniser: Tokeniser, counted: bool
 ) -> tuple[pd.DataFrame, sparse.csr_array]:
@@ -112,16 +116,13 @@ def vectorise(
     if X.nnz and X.data.max() > MAX_COUNT:
         place = records[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1].place
         raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")
-    starts = ("" if counted else text[: 2 * EXCERPT_LENGTH] for text in texts)
     rows = {
         "id": [record.id for record in records],
         "label": [record.labels for record in records],
         "year": pd.array([record.year for record in records], "Int32"),
         "authors": [record.authors for record in records],
         "references": [record.references for record in records],
-        "excerpt": [
-            " ".join(s.encode(errors="replace").decode().split())[:EXCERPT_LENGTH] for s in starts
-        ],
+        "excerpt": ["" if counted else excerpt(text) for text in texts],
         "place": [record.place for record in records],
         "text_key": np.array(
             [digest(t) if (t := text.strip()) else 0 for text in texts], np.uint64

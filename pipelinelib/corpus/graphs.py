@@ -67,8 +67,8 @@ def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
 
 def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
     """Remove names such as "Anonymous", add `author_count`, and return the names."""
-    documents = Counter(name for names in rows["authors"] for name in set(names))
+    documents = Counter(name for names in rows["authors"].tolist() for name in set(names))
     prolific = {name for name, count in documents.items() if count > MAX_HOLDERS}
-    rows["authors"] = [sorted(set(names) - prolific) for names in rows["authors"]]
-    rows["author_count"] = [len(names) for names in rows["authors"]]
+    kept = [names and sorted(set(names) - prolific) for names in rows["authors"].tolist()]
+    rows["authors"], rows["author_count"] = kept, list(map(len, kept))
     return sorted(prolific)

@@ -77,18 +77,16 @@ def read_tables(members: list[Member], reading: Reading, labelled: bool) -> Iter
             grid = workbook_rows if member.suffix in WORKBOOKS else delimited_rows
             rows = grid_cells(grid(member, reading, columns.fit), member, reading, columns)
         for place, cells in rows:
-            text = "\n".join(as_text(cells.get(name)) for name in reading.text)
-            label = cells.get(reading.label) if labelled else None
-            labels = label if isinstance(label, list) else [label]
-            record = Record(
-                place,
-                as_text(cells.get(columns.id)).strip() or None,
-                [name for name in (tidy(as_text(value)) for value in labels) if name],
-                text,
-                [folded(name) for name in as_list(cells.get(reading.authors or ""))],
-                as_list(cells.get(reading.references or "")),
-                as_year(cells.get(reading.year or ""), place),
-            )
+            text = "\n".join([as_text(cells.get(name)) for name in reading.text])
+            record = Record(place, as_text(cells.get(columns.id)).strip() or None, [], text)
+            if labelled:
+                record.labels += as_labels(cells.get(reading.label))
+            if reading.authors:
+                record.authors += map(folded, as_list(cells.get(reading.authors)))
+            if reading.references:
+                record.references += as_list(cells.get(reading.references))
+            if reading.year:
+                record.year = as_year(cells.get(reading.year), place)
             if record.id or record.labels or text.strip() or record.authors or record.references:
                 yield record
 
@@ -104,7 +102,7 @@ def grid_cells(
     for place, cells in islice(rows, reading.skip_rows, None):
         if cells == first:  # files joined end to end repeat their header
             continue
-        overflows = any(as_text(cell).strip() for cell in cells[len(header) :])
+        overflows = len(cells) > len(header) and as_text(list(cells[len(header) :])).strip()
         if overflows or (len(cells) <= first_text and "".join(cells).strip()):
             raise InputError(
                 f"{place}: the row has {len(cells)} cells and the header {len(header)}. "
@@ -172,6 +170,11 @@ def as_text(cell: Any) -> str:
     if cell is None or cell != cell:
         return ""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def as_labels(cell: Any) -> list[str]:
+    names = map(as_text, cell) if isinstance(cell, list) else [as_text(cell)]
+    return list(filter(None, map(tidy, names)))
 
 
 def as_list(cell: Any) -> list[str]:

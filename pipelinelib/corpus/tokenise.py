@@ -4,7 +4,9 @@ Arrow cuts a batch at ASCII punctuation and spaces. Only each distinct piece the
 normalisation, the stop list and the stemmer.
 """
 
+import itertools
 import unicodedata
+from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -61,7 +63,9 @@ class Tokeniser:
         self.language, self.stops = language, frozenset(stops)
         self.stemmer = Stemmer.Stemmer(language, 0) if language in Stemmer.algorithms() else None
         self.columns: dict[str, int] = {}
-        self._of_piece: dict[str, list[int]] = {}
+        # Every piece met so far, numbered; and their terms, as the rows of a sparse matrix.
+        self._pieces: dict[str, int] = {"": 0}
+        self._piece_terms, self._piece_starts = array("i"), array("i", [0, 0])
 
     def count(self, texts: Sequence[str]) -> sparse.csr_array:
         if self.language == "turkish":  # where I is the capital of a dotless letter
@@ -71,16 +75,12 @@ class Tokeniser:
         )
         encoded = pieces.dictionary_encode()
         distinct = encoded.dictionary.to_pylist()
-        for piece in distinct:
-            if piece not in self._of_piece:
-                self._of_piece[piece] = self._number(self._terms(piece))
-        terms = [self._of_piece[piece] for piece in distinct]
+        self._learn([piece for piece in distinct if piece not in self._pieces])
+        numbers = np.fromiter(map(self._pieces.__getitem__, distinct), np.int32, len(distinct))
         to_terms = ones(
-            np.array([column for columns in terms for column in columns], np.int32),
-            np.cumsum([0, *map(len, terms)]),
-            len(self.columns),
+            np.array(self._piece_terms), np.array(self._piece_starts), len(self.columns)
         )
-        return ones(encoded.indices.to_numpy(), starts, len(distinct)) @ to_terms
+        return ones(encoded.indices.to_numpy(), starts, len(distinct)) @ to_terms[numbers]
 
     def count_pairs(self, texts: Sequence[str]) -> sparse.csr_array:
         """For texts that give terms and their counts in turn."""
@@ -101,13 +101,20 @@ class Tokeniser:
         X.eliminate_zeros()
         return X
 
-    def _terms(self, piece: str) -> list[str]:
-        found = [piece] if piece and piece.isascii() else words(piece)
-        kept = [word for word in found if word not in self.stops]
-        return self.stemmer.stemWords(kept) if self.stemmer else kept
+    def _learn(self, pieces: list[str]) -> None:
+        found: list[str] = []
+        for piece in pieces:
+            if not piece.isascii():
+                found += [word for word in words(piece) if word not in self.stops]
+            elif piece not in self.stops:
+                found.append(piece)
+            self._piece_starts.append(len(self._piece_terms) + len(found))
+        self._pieces.update(zip(pieces, itertools.count(len(self._pieces))))
+        stems = self.stemmer.stemWords(found) if self.stemmer else found
+        self._piece_terms.extend(self._number([s or w for s, w in zip(stems, found, strict=True)]))
 
     def _number(self, terms: list[str]) -> list[int]:
-        return [self.columns.setdefault(term, len(self.columns)) for term in terms if term]
+        return [self.columns.setdefault(term, len(self.columns)) for term in terms]
 
 
 def split(texts: list[bytes]) -> tuple[NDArray, pa.Array]:

@@ -41,10 +41,10 @@ class CountClassifier(ClassifierMixin, BaseEstimator):
         self.classes_, numbers = np.unique(y, return_inverse=True)
         return X, numbers
 
-    def _new_data(self, X: Any) -> sparse.csr_array:
+    def _new_data(self, X: Any, tidy: bool = True) -> sparse.csr_array:
         check_is_fitted(self)
         return as_counts(
-            validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, reset=False)
+            validate_data(self, X, accept_sparse="csr", ensure_all_finite=False, reset=False), tidy
         )
 
 

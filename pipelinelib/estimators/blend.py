@@ -3,12 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import log_expit, softmax
 
 from pipelinelib.estimators.voters import RECIPES
+from pipelinelib.stats.measures import log_odds
 
 BIAS_PULL = 3.0
-USUAL_CALIBRATION = np.log([1.5, 0.1])
+CALIBRATION_PULL = 2.0
 SMALL_CLASS_LEAN = 0.2  # buys macro-F1, and costs little calibration
 
 
@@ -44,25 +45,34 @@ def fit_blend(names: list[str], held_out: NDArray, member: NDArray) -> tuple[NDA
     return blend[:voters], blend[voters:]
 
 
-def calibrated(scores: NDArray, slope: float, bend: float) -> NDArray:
-    """Log probabilities up to a constant, in the same order as `scores`.
+def calibrated(scores: NDArray, slope: float, shift: float) -> NDArray:
+    """Move each document's leading score so that its log odds x become slope * x + shift.
 
-    A class far behind is right more often than a softmax allows, so long leads count for less.
+    A blend that decides well is too sure of long leads. The leader keeps some of its lead.
     """
-    lag = scores.max(axis=1, keepdims=True) - scores
-    return -slope / bend * np.log1p(bend * lag)
+    if scores.shape[1] == 1:
+        return scores
+    leader = np.arange(len(scores)), scores.argmax(axis=1)
+    lead = scores[leader] - np.partition(scores, -2, axis=1)[:, -2]
+    moved = scores.copy()
+    moved[leader] += np.maximum((slope - 1) * log_odds(scores)[leader] + shift, -0.9 * lead)
+    return moved
 
 
 def fit_calibration(scores: NDArray, member: NDArray) -> tuple[float, float]:
-    """The slope and bend with the least log loss on held-out scores."""
-    judged = judged_documents(member)
-    scores, member = scores[judged], member[judged]
+    """Platt's logistic fit of whether the leader is right, pulled gently towards no change."""
+    leader = (
+        np.flatnonzero(judged_documents(member)),
+        scores.argmax(axis=1)[judged_documents(member)],
+    )
+    odds, sign = log_odds(scores)[leader], np.where(member[leader], 1, -1)
 
-    def loss(logarithms: NDArray) -> float:
-        fit = log_softmax(calibrated(scores, *np.exp(logarithms)), axis=1)[member].sum()
-        return np.square(logarithms - USUAL_CALIBRATION).sum() - fit
+    def loss(line: NDArray) -> float:
+        drift = line - (1, 0)
+        return CALIBRATION_PULL * drift @ drift - log_expit(sign * (line[0] * odds + line[1])).sum()
 
-    return tuple(np.exp(minimize(loss, USUAL_CALIBRATION, bounds=[(-7, 4)] * 2).x).tolist())
+    slope, shift = minimize(loss, (1, 0), bounds=[(0.05, 5), (-5, 5)]).x.tolist()
+    return slope, shift
 
 
 def judged_documents(member: NDArray) -> NDArray:

@@ -9,9 +9,10 @@ from pipelinelib.corpus.limits import MAX_COUNT
 from pipelinelib.errors import InputError
 
 
-def as_counts(X: Any) -> sparse.csr_array:
-    """`X` as a float64 matrix without stored zeros or repeated entries. `X` is left alone."""
-    X = sparse.csr_array(X if sparse.issparse(X) else np.asarray(X, np.float64), dtype=np.float64)
+def as_counts(X: Any, tidy: bool = True) -> sparse.csr_array:
+    """`X` in float64; if `tidy`, without stored zeros or repeated entries. `X` is left alone."""
+    given = X if sparse.issparse(X) else np.asarray(X, np.float64)
+    X = sparse.csr_array(given, dtype=np.float64)
     if X.ndim != 2 or not X.shape[0]:
         raise InputError(f"X needs a row per document and a column per term, not shape {X.shape}.")
     low, high = (X.data.min(), X.data.max()) if X.nnz else (1, 1)
@@ -21,7 +22,7 @@ def as_counts(X: Any) -> sparse.csr_array:
         raise InputError("Negative values in data: X must hold counts, which are never negative.")
     if high > MAX_COUNT:
         raise InputError(f"X has counts that are infinite or over {MAX_COUNT:g}.")
-    if low == 0 or not X.has_canonical_format:
+    if tidy and (low == 0 or not X.has_canonical_format):
         X = X.copy()
         X.sum_duplicates()
         X.eliminate_zeros()

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.bayes.evaluator import Evaluator
-from pipelinelib.bayes.kernels import add_log_weights
-from pipelinelib.bayes.program import formula_values
+from pipelinelib.bayes.weights import LogWeights
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.credibility.factors import GraphFactors
 from pipelinelib.credibility.links import as_links
@@ -31,10 +30,9 @@ class WeightedBayes(ProbabilisticClassifier):
     unseen_terms: str
 
     def class_scores(self, X: Any, links: Any = None) -> NDArray:
-        X = self._new_data(X)
-        counted = (self.log_weights_[0] >= 0) | (self.unseen_terms == "count")
-        scores = self.class_log_prior_ - np.outer(X @ counted.astype(float), self.log_totals_)
-        add_log_weights(X.indptr, X.indices, X.data, self.log_weights_, scores)
+        X = self._new_data(X, tidy=False)
+        scores = np.full((X.shape[0], len(self.classes_)), -np.inf)  # for a class of weight zero
+        scores[:, self.trained_classes_] = self.log_weights_.log_joint(X)
         if links is not None:
             if self.factors_ is None:
                 raise InputError("links were given to predict but not to fit.")
@@ -57,13 +55,8 @@ class WeightedBayes(ProbabilisticClassifier):
             )
         table, features = terminals_for(terminals_of([tree]), X, y, self.definitions, weights)
         table = table.with_term_values(features)
-        mass = table.F * self.scale * formula_values(tree, table)
-        terms, cell_class = table.terms_of_profile, table.classes[table.cell_class]
-        totals = np.bincount(cell_class, mass * terms[table.cell_profile], classes)
-        self.log_totals_ = np.log(totals + terms.sum())
-        self.log_weights_ = (table.profile_of_term, table.starts, cell_class, np.log1p(mass))
-        self.class_log_prior_ = np.full(classes, -np.inf)
-        self.class_log_prior_[table.classes] = table.log_prior
+        self.trained_classes_ = table.classes
+        self.log_weights_ = LogWeights(tree, table, self.scale, self.unseen_terms)
         self.factors_ = None if known is None else GraphFactors(known, y, classes)
         return self
 

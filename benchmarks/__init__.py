@@ -1,0 +1,1 @@
+"""Timings and accuracy beside what a user would otherwise pick: python -m benchmarks --help"""

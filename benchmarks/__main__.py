@@ -1,0 +1,40 @@
+"""Time every feature through each interface. Ratios compare within one run, on one core."""
+
+import argparse
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from benchmarks import accuracy, commands, library
+from benchmarks.inputs import Inputs
+
+SPEED = {
+    "fitness": library.fitness,
+    "evolution": library.evolution,
+    "naive_bayes": library.naive_bayes,
+    "classifiers": library.classifiers,
+    "reading": library.reading,
+    "commands": commands.commands,
+    "workflow": commands.workflow,
+}
+ON_REQUEST = {
+    "scaling": commands.scaling,
+    "largest": commands.largest,
+    "suspects": accuracy.suspects,
+    "parts": accuracy.parts,
+    "transfer": accuracy.transfer,
+}
+
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument(
+    "sections", nargs="*", help=f"default: {', '.join(SPEED)}; also {', '.join(ON_REQUEST)}"
+)
+parser.add_argument(
+    "--study", type=Path, help="a finished study's results, whose collections are used too"
+)
+parser.add_argument("--only", nargs="+", help="names of the study's collections to use")
+arguments = parser.parse_args()
+with threadpool_limits(1):
+    for section in arguments.sections or SPEED:
+        print(f"\n## {section}", flush=True)
+        (SPEED | ON_REQUEST)[section](Inputs(arguments.study, arguments.only))

@@ -1,0 +1,119 @@
+"""The command and the workflow, as whole processes on two cores."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import perf_counter
+
+from benchmarks.inputs import SIZES, Inputs, show, write_generated
+
+CREDENCE = [sys.executable, "-c", "from pipelinelib.cli.main import main; main()"]
+STUDY = [*CREDENCE, "run", "--cores", "2"]
+SCRIPT = """
+import pickle, pandas
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+rows = pandas.read_csv("a.csv")
+"""
+TRAIN = """
+svm = GridSearchCV(LinearSVC(class_weight="balanced"), {"C": [0.1, 0.3, 1, 3]}, cv=3)
+model = make_pipeline(TfidfVectorizer(sublinear_tf=True), svm).fit(rows.text, rows.label)
+pickle.dump(model, open("svm", "wb"))
+"""
+PREDICT = 'pandas.Series(pickle.load(open("svm", "rb")).predict(rows.text)).to_csv("out.csv")'
+NAIVE_BAYES = """
+from time import perf_counter
+from benchmarks.inputs import generated
+from pipelinelib import CredibilityNB
+X, y = generated({}, {}, {})
+CredibilityNB("IG").fit(X[:50], y[:50]).predict(X[:50])
+start = perf_counter()
+CredibilityNB("IG").fit(X, y).predict(X[: len(y) // 10])
+print(f"  fitting and predicting alone: {{perf_counter() - start:.2f}} s")
+"""
+
+
+def run(folder: Path, *command: str) -> tuple[float, float, float]:
+    """Seconds of wall time and of CPU time, and the megabytes of the largest process."""
+    with tempfile.TemporaryFile("w+") as log:
+        start = perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall, process.returncode = perf_counter() - start, status
+        log.seek(0)
+        if status:
+            raise SystemExit(log.read())
+        print(*(line for line in log if "alone:" in line), end="")
+    return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def report(name: str, wall: float, cpu: float, megabytes: float) -> None:
+    print(
+        f"{name:44} {wall:7.1f} s  CPU {cpu / wall:.2f}x  largest process {megabytes:,.0f} MB",
+        flush=True,
+    )
+
+
+@contextmanager
+def project(size: tuple[int, int, int]) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as name:
+        write_generated(Path(name, "a.csv"), *size)
+        Path(name, "config.yaml").write_text("collections: [{name: a, path: a.csv}]")
+        yield Path(name)
+
+
+def commands(_: Inputs) -> None:
+    for name, size in SIZES.items():
+        with project(size) as folder:
+            for script, *arguments in (
+                (TRAIN, "train", "a.csv", "-o", "m"),
+                (PREDICT, "predict", "m", "a.csv", "-o", "o"),
+            ):
+                theirs = run(folder, sys.executable, "-c", SCRIPT + script)[0]
+                show(
+                    f"{name}, {arguments[0]}",
+                    run(folder, *CREDENCE, *arguments)[0],
+                    scikit_learn=theirs,
+                )
+            show(f"{name}, suspects", run(folder, *CREDENCE, "suspects", "a.csv", "-o", "o")[0])
+
+
+def workflow(_: Inputs) -> None:
+    for name, size in SIZES.items():
+        with project(size) as folder:
+            report(f"{name}, tables", *run(folder, *STUDY, "tables"))
+            report(f"{name}, the rest of the study", *run(folder, *STUDY))
+            (folder / "empty.smk").touch()
+            ours, empty = (
+                min(run(folder, *command, "-n")[0] for _ in range(3))
+                for command in (STUDY, [sys.executable, "-m", "snakemake", "-s", "empty.smk"])
+            )
+            show(f"{name}, nothing to do", ours, empty_snakefile=empty)
+
+
+def at_sizes(*sizes: tuple[int, int, int]) -> None:
+    for size in sizes:
+        name = "{:,} documents, {:,} terms, {} classes".format(*size)
+        with project(size) as folder:
+            report(f"tables, {name}", *run(folder, *STUDY, "tables"))
+        here = Path(__file__).parents[1]
+        report(
+            f"CredibilityNB, {name}", *run(here, sys.executable, "-c", NAIVE_BAYES.format(*size))
+        )
+
+
+def scaling(_: Inputs) -> None:
+    """Ten times the documents, the vocabulary and the classes in turn."""
+    at_sizes(
+        (20_000, 20_000, 10), (200_000, 20_000, 10), (20_000, 200_000, 10), (20_000, 20_000, 100)
+    )
+
+
+def largest(_: Inputs) -> None:
+    at_sizes((200_000, 1_500_000, 500))

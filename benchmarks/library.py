@@ -1,0 +1,100 @@
+"""The Python interface."""
+
+import tempfile
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+
+from benchmarks.inputs import SIZES, Inputs, seconds, show, write_generated
+from benchmarks.peers import DenseFold
+from pipelinelib import CredenceClassifier, CredibilityNB, EvolvedCredibilityNB, score_formulas
+from pipelinelib.bayes.evaluator import Evaluator
+from pipelinelib.corpus.collect import read_collection
+from pipelinelib.corpus.source import Reading
+from pipelinelib.credibility.terminals import metric_table
+from pipelinelib.estimators.baselines import BASELINES
+from pipelinelib.estimators.svm import TunedSVM
+from pipelinelib.evolve.search import evolve
+from pipelinelib.evolve.settings import Evolution
+from pipelinelib.formula.text import to_text
+from pipelinelib.formula.tree import Tree
+
+PEER_SAMPLE = 30
+
+
+def one_run(X: Any, y: NDArray, X_test: Any, truth: NDArray, generations: int = 50) -> list[Tree]:
+    """The distinct trees that a run meets."""
+    evaluator, met = Evaluator(metric_table(X, y, "textbook"), {}, X_test, truth, 10, "ignore"), []
+
+    def fitness(trees: Sequence[Tree]) -> NDArray:
+        met.extend(trees)
+        return evaluator.scores(trees, "micro_f1")[0]
+
+    evolve(fitness, Evolution(generations=generations), 0)
+    return met
+
+
+def fitness(inputs: Inputs) -> None:
+    """NumPy's time is scaled up from a sample of the trees."""
+    for name, *fold in inputs.matrices():
+        trees = one_run(*fold)
+        sample, dense = trees[:: len(trees) // PEER_SAMPLE], DenseFold(*fold)
+        theirs = sum(seconds(dense.numpy_score, tree) for tree in sample) * len(trees) / len(sample)
+        ours = seconds(score_formulas, list(map(to_text, trees)), *fold)
+        show(f"{name}, {len(trees)} formulas", ours, numpy=theirs)
+
+
+def evolution(inputs: Inputs) -> None:
+    for name, *fold in inputs.matrices():
+        one_run(*fold, 1)
+        deap = seconds(DenseFold(*fold).deap_run, 100, 3)
+        show(f"{name}, 3 generations", seconds(one_run, *fold, 3), deap=deap)
+        show(
+            f"{name}, the whole estimator",
+            seconds(EvolvedCredibilityNB(random_state=0).fit, *fold[:2]),
+        )
+
+
+def fit_and_predict(estimator: Any, X: Any, y: NDArray, X_test: Any, _: NDArray) -> None:
+    estimator.fit(X, y).predict(X_test)
+
+
+def naive_bayes(inputs: Inputs) -> None:
+    for name, *fold in inputs.matrices():
+        ours, theirs = (
+            seconds(fit_and_predict, e, *fold, repeats=7)
+            for e in (CredibilityNB("IG"), MultinomialNB())
+        )
+        show(name, ours, MultinomialNB=theirs)
+
+
+def classifiers(inputs: Inputs) -> None:
+    """The cost of fitting alone."""
+    warnings.filterwarnings("ignore", "Stochastic Optimizer")
+    for name, X, y, *_ in inputs.matrices():
+        ours, theirs = (
+            seconds(estimator(0).fit, X, y) for estimator in (CredenceClassifier, TunedSVM)
+        )
+        show(f"{name}, credence", ours, svm=theirs)
+        for baseline, make in BASELINES.items():
+            show(f"{name}, {baseline}", seconds(make(*X.shape).fit, sparse.csr_matrix(X), y))
+
+
+def reading(_: Inputs) -> None:
+    def with_pandas(path: Path) -> None:
+        CountVectorizer().fit_transform(pd.read_csv(path)["text"])
+
+    for name, size in SIZES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            path = write_generated(Path(folder, "a.csv"), *size)
+            theirs = seconds(with_pandas, path, repeats=3)
+            for language in (None, "english"):
+                ours = seconds(read_collection, path, Reading(language=language), repeats=3)
+                show(f"{name}, language {language}", ours, CountVectorizer=theirs)
