@@ -62,6 +62,9 @@ rule scores:
 
 
 onsuccess:
+    # A narrower target must not leave yesterday's report beside today's tables.
+    for summary in (replicating, scoring, comparing, measuring, surveying, reporting):
+        summary.withdraw_if_stale()
     print(session.closing_message(), file=sys.stderr)
 
 

@@ -4,7 +4,8 @@ import os
 import re
 
 under = partial(os.path.join, session.results)
-ENVIRONMENT = "../envs/environment.yaml"
+# Doubled, since Snakemake takes braces in this path for wildcards.
+ENVIRONMENT = re.sub("[{}]", r"\g<0>\g<0>", str(ROOT / "envs/environment.yaml"))
 
 DOWNLOAD = under("downloads/{sha256}/{file}")
 DOCUMENTS = under("collections/{name}/documents.parquet")

@@ -57,7 +57,7 @@ rule survey_tables:
         surveying.command
 
 
-replicating = step("replicate", settings=lambda: study.pick("statistics", "seed"))
+replicating = step("replicate", settings=lambda: study.pick("statistics", "replication"))
 
 
 rule replication:

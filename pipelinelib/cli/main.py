@@ -1,6 +1,7 @@
 """Arguments of the `credence` command. Each subcommand imports its own libraries, when it runs."""
 
 import argparse
+import io
 import pkgutil
 import sys
 from pathlib import Path
@@ -80,6 +81,8 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a label
+        sys.stdout.reconfigure(errors="backslashreplace")
     parser = build_parser()
     known, others = parser.parse_known_args(arguments)
     given = vars(known)

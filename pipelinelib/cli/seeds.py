@@ -7,6 +7,7 @@ import pandas as pd
 import yaml
 from snakemake.utils import update_config
 
+from pipelinelib.errors import InputError
 from pipelinelib.report.render import markdown, save_tables
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.seeds import means_table
@@ -18,7 +19,10 @@ def load_study(files: list[Path], pairs: list[str]) -> Study:
     """Merged as Snakemake merges `--configfile` and `--config`."""
     config: dict[str, Any] = {}
     for file in files:
-        update_config(config, yaml.safe_load(file.read_bytes()))
+        try:
+            update_config(config, yaml.safe_load(file.read_bytes()) or {})
+        except (yaml.YAMLError, AttributeError) as error:
+            raise InputError(f"{file} is not a YAML file of settings: {error}") from None
     for key, _, value in (pair.partition("=") for pair in pairs):
         update_config(
             config, {key: value if key in ("results", "mirror") else yaml.safe_load(value)}

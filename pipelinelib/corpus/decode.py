@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import io
 from collections.abc import Iterator
 
@@ -15,6 +16,9 @@ ENCODINGS = (
     *("cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
 SAMPLE_BYTES = 1 << 20
+UNDECODED = "\udfff"  # no codec gives it; marking bad bytes with it finds their line
+
+codecs.register_error("credence.mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
 
 
 def is_plain(data: bytes) -> bool:
@@ -45,8 +49,10 @@ def lines(member: Member, encoding: str | None) -> Iterator[str]:
                 pass
             encoding = detect(sample, member.place)
             file.seek(0)
-        text = io.TextIOWrapper(file, encoding, "replace", newline="")
+        text = io.TextIOWrapper(file, encoding, "credence.mark", newline="")
         for number, line in enumerate(iter(lambda: text.readline(MAX_DOCUMENT_BYTES + 1), ""), 1):
-            if len(line) > MAX_DOCUMENT_BYTES:
-                check_size(len(line), f"{member.place}, line {number},", MAX_DOCUMENT_BYTES)
+            if len(line) > MAX_DOCUMENT_BYTES or UNDECODED in line:
+                place = f"{member.place}, line {number},"
+                check_size(len(line), place, MAX_DOCUMENT_BYTES)
+                raise InputError(f"{place} is not in {encoding}. Mend it, or set `encoding`.")
             yield line.removeprefix("\ufeff")

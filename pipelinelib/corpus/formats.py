@@ -40,10 +40,10 @@ def open_records(
     """The format's name, and the records. `usual` is for a file whose ending says nothing."""
     with members_of(path, reading.members) as members:
         top = min(member.name.count("/") for member in members)
-        members = [
-            m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)
-        ] or members
-        name = reading.format or infer(path, members, labelled) or usual
+        data = [m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)]
+        name = reading.format or infer(path, data, labelled) or usual
+        if name != "folders" or not labelled:  # inside a class folder, any file is a document
+            members = data or members
         if name is None:
             raise InputError(
                 f"{path}: its ending does not tell its format. "

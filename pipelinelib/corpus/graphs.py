@@ -17,7 +17,7 @@ SEPARATOR = re.compile(r"\s*[,;\t]\s*")
 
 
 def graph_lines(path: Path, shape: str) -> Iterator[tuple[str, int, list[str]]]:
-    width = len(shape.split())
+    width, found = len(shape.split()), False
     with members_of(path) as members:
         for member in members:
             for number, line in enumerate(lines(member, None), 1):
@@ -28,7 +28,10 @@ def graph_lines(path: Path, shape: str) -> Iterator[tuple[str, int, list[str]]]:
                     fields = SEPARATOR.split(line.strip())
                 if len(fields) != width:
                     raise InputError(f"{member.place}, line {number}: expected `{shape}`.")
+                found = True
                 yield member.place, number, fields
+    if not found:
+        raise InputError(f"{path} has no lines of `{shape}`.")
 
 
 def add_citations(rows: pd.DataFrame, citation_file: Path | None) -> None:

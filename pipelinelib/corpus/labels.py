@@ -7,6 +7,11 @@ from pipelinelib.corpus.record import folded
 from pipelinelib.errors import InputError, suggestion
 
 
+def class_key(label: str) -> str:
+    """Letter case, spacing and a closing full stop do not make another class."""
+    return folded(label).removesuffix(".") or label
+
+
 def resolve_labels(typed: Sequence[list[str]]) -> tuple[list[list[str]], list[str]]:
     """Each document's classes under their commonest spelling, and notes on merges.
 
@@ -15,11 +20,11 @@ def resolve_labels(typed: Sequence[list[str]]) -> tuple[list[list[str]], list[st
     frequency = Counter(label for labels in typed for label in labels)
     spellings = defaultdict(list)
     for label, _ in frequency.most_common():
-        spellings[folded(label)].append(label)
+        spellings[class_key(label)].append(label)
     classes = {}
     for label in frequency:
-        parts = [folded(part) for part in label.split(";") if part.strip()]
-        keys = parts if parts and all(part in spellings for part in parts) else [folded(label)]
+        parts = [class_key(part) for part in label.split(";") if part.strip()]
+        keys = parts if parts and all(part in spellings for part in parts) else [class_key(label)]
         classes[label] = [spellings[key][0] for key in dict.fromkeys(keys)]
     notes = [
         f"Merged the labels {', '.join(map(repr, found))} into one class, {found[0]!r}."
@@ -30,8 +35,8 @@ def resolve_labels(typed: Sequence[list[str]]) -> tuple[list[list[str]], list[st
 
 
 def wanted_classes(wanted: Sequence[str], present: set[str], place: str) -> set[str]:
-    by_folded = {folded(name): name for name in present}
+    by_folded = {class_key(name): name for name in present}
     for name in wanted:
-        if folded(name) not in by_folded:
+        if class_key(name) not in by_folded:
             raise InputError(f"{place} has no class {name!r}.{suggestion(name, present)}")
-    return {by_folded[folded(name)] for name in wanted} or present
+    return {by_folded[class_key(name)] for name in wanted} or present

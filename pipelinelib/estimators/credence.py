@@ -17,6 +17,7 @@ from pipelinelib.estimators.voters import (
     Voter,
     fit_voters,
     held_out_votes,
+    membership,
     voters_for,
     votes,
 )
@@ -41,7 +42,7 @@ class CredenceClassifier(ProbabilisticClassifier):
     def fit(self, X: Any, y: Any, links: Any = None) -> Self:
         X, y = self._training_data(X, y)
         self.graph_ = Graph.learn(links, len(y))
-        blocks, member = self.graph_.blocks(X, links), y[:, None] == np.arange(len(self.classes_))
+        blocks, member = self.graph_.blocks(X, links), membership(X, y)
         names, folds = (
             voters_for(blocks),
             inner_folds(X, y, BLEND_FOLDS, seed_of(self.random_state)),

@@ -14,7 +14,7 @@ from pipelinelib.errors import counted
 from pipelinelib.estimators.blend import blended, fit_blend
 from pipelinelib.estimators.blocks import Graph
 from pipelinelib.estimators.noise import label_credibility, true_class_posterior, without_noise
-from pipelinelib.estimators.voters import held_out_votes, voters_for
+from pipelinelib.estimators.voters import held_out_votes, membership, voters_for
 from pipelinelib.randomness import stream_seed
 from pipelinelib.spreadsheet import write_frame
 
@@ -35,7 +35,7 @@ def rank_suspects(
     classes, y = np.unique(labels, return_inverse=True)
     blocks, member = (
         Graph.learn(links, len(y)).blocks(X, links),
-        y[:, None] == np.arange(len(classes)),
+        membership(X, y),
     )
     names = [name for name in voters_for(blocks) if name != "credibility_svm"]  # slow, and no help
     trusted, passes = np.ones(len(y), bool), []

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import xlogy
 
+from pipelinelib.corpus.limits import MAX_MODEL_CELLS
 from pipelinelib.credibility.factors import log_factor
+from pipelinelib.errors import InputError
 from pipelinelib.estimators.blocks import Blocks, idf, lengths, unit_rows
 from pipelinelib.estimators.svm import linear_svm
 
@@ -152,3 +154,15 @@ def held_out_votes(
         voters = fit_voters(names, blocks, member, trusted & ~held)
         found[held] = votes(voters, {kind: block[held] for kind, block in blocks.items()})
     return found
+
+
+def membership(X: sparse.csr_array, y: NDArray) -> NDArray:
+    """The `member` matrix; the voters are dense, so their size is checked first."""
+    classes = y.max() + 1
+    if sum(X.shape) * classes > MAX_MODEL_CELLS:
+        raise InputError(
+            f"{X.shape[0]:,} documents and {X.shape[1]:,} terms in {classes:,} classes are over "
+            f"the limit of {MAX_MODEL_CELLS:,} weights for credence. Check that `label` is the right "
+            "column. The target `tables` and CredibilityNB have no such limit."
+        )
+    return y[:, None] == np.arange(classes)

@@ -72,13 +72,13 @@ class Session:
         )
 
     def closing_message(self) -> str:
-        """Names the report only if it is as new as the tables."""
         home = Path(self.study.results)
-        lines = [f"Done. The results are in {home}/", f"  Tables I to VII: {home / 'tables'}/"]
-        report, table = home / "report.html", home / "tables/table3.md"
-        if report.exists() and table.exists() and report.stat().st_mtime >= table.stat().st_mtime:
-            lines.append(f"  Start with {report}")
-        return "\n".join(lines if table.exists() else lines[:1])
+        lines = [f"Done. The results are in {home}/"]
+        if (home / "tables/table3.md").exists():
+            lines.append(f"  Tables I to VII: {home / 'tables'}/")
+        if (home / "report.html").exists():
+            lines.append(f"  Start with {home / 'report.html'}")
+        return "\n".join(lines)
 
     def failures(self) -> str:
         """The cause of each job that failed in this run, from its log."""

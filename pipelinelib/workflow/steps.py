@@ -58,6 +58,10 @@ class Step:
             self.session.receipts.set_flag(flag, receipt, self.stamp(named))
         return str(flag)
 
+    def withdraw_if_stale(self) -> None:
+        """For a step without wildcards."""
+        self.session.receipts.withdraw_if_stale(Path(self.receipt), self.stamp({}))
+
     def shell(self, wildcards: Any, input: Any, output: Any, threads: int) -> str:
         """A command that also runs by hand. Users' text travels in it only as quoted JSON."""
         named = dict(wildcards.items())

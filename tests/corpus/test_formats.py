@@ -57,7 +57,7 @@ def test_two_levels_that_could_each_be_the_classes(tmp_path):
 
 
 def test_a_document_that_is_not_text(tmp_path):
-    folder = make_files(tmp_path, {"a/1.txt": b"x", "b/2.txt": b"y", "b/3.pdf": b"%PDF"})
+    folder = make_files(tmp_path, {"a/licence.txt": b"x", "b/2.txt": b"y", "b/3.pdf": b"%PDF"})
     with pytest.raises(InputError, match=r"b/3\.pdf is not plain text"):
         read(folder)
     assert len(contents(folder, members="*.txt")) == 2

@@ -64,6 +64,19 @@ def test_the_first_accent_may_come_late(tmp_path):
     )
 
 
+def test_a_stray_byte_names_its_line(tmp_path):
+    (tmp_path / "a.csv").write_bytes("\ufefflabel,text\na,é\n".encode() + "b,é\n".encode("cp1252"))
+    with pytest.raises(InputError, match="line 3, is not in utf-8"):
+        read(tmp_path / "a.csv", encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_a_file_longer_than_the_sample(tmp_path, encoding):
+    rows = [{"label": "é", "text": "crème brûlée " * 2001}] * 60
+    found = contents(write_table(tmp_path / "a.csv", rows, encoding=encoding))
+    assert found[-1] == ("60", "é", {"crème": 2001, "brûlée": 2001})
+
+
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [("cp1251", "привет как ваши дела сегодня"), ("cp932", "今日は天気がいいですね")],
@@ -126,9 +139,12 @@ def test_one_cell_is_one_document(tmp_path, inside):
 
 
 def test_spellings_of_a_label_are_merged_with_a_note(tmp_path):
-    found = read(text_file(tmp_path, "label,text\nsport ,a\nSport,b\nSPORT,c\nSport,d\n"))
+    found = read(text_file(tmp_path, "label,text\nsport ,a\nSport,b\nSPORT,c\nSport,d\nSport.,e\n"))
     assert set(found.documents.labels) == {"Sport"}
-    assert "Merged the labels 'Sport', 'sport', 'SPORT' into one class, 'Sport'." in found.notes
+    assert (
+        "Merged the labels 'Sport', 'sport', 'SPORT', 'Sport.' into one class, 'Sport'."
+        in found.notes
+    )
 
 
 def test_several_classes_are_dropped_and_counted(tmp_path):

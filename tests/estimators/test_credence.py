@@ -7,6 +7,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from pipelinelib import CredenceClassifier
+from pipelinelib.errors import InputError
 from pipelinelib.estimators.suspects import rank_suspects
 from pipelinelib.estimators.svm import TunedSVM
 from tests.samples import counts, papers
@@ -71,6 +72,11 @@ def test_a_later_year_counts_as_the_newest():
     X, years = np.ones((60, 1)) + np.arange(60)[:, None], np.repeat([2000, 2001, 2002, 2003], 15)
     model = CredenceClassifier(0).fit(X, years > 2001, {"year": years})
     assert list(model.predict(X[:2], {"year": [1990, 2030]})) == [False, True]
+
+
+def test_too_many_weights_are_refused_at_once():
+    with pytest.raises(InputError, match="Check that `label` is the right column"):
+        CredenceClassifier().fit(sparse.eye_array(1000, 10**6, format="csr"), np.arange(1000) // 2)
 
 
 def test_evidence_adds_up_to_the_lead():

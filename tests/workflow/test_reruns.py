@@ -44,7 +44,10 @@ def test_results_copied_into_a_fresh_checkout(finished, tmp_path):
 
 def test_confidence(study):
     study.configure(statistics={"confidence": 0.5})
-    assert kinds(study.run()) == {"compare", "tables", "survey", "report", "provenance"}
+    assert study.run("tables") == {"compare formulas", "tables all", "provenance all"}
+    left = {file.name for file in study.results.iterdir()}
+    assert "scores.parquet" in left and not left & {"report.html", "figures", "comparisons.csv"}
+    assert study.run() == {"compare all", "survey all", "report all"}
     assert "at 50%" in (study.results / "tables/table3.md").read_text()
 
 

@@ -48,7 +48,7 @@ def test_a_champions_text_scores_its_recorded_fitness(finished):
         ]
         for k in range(3)
     ]
-    assert sum(scores) / 3 == function["fitness"]
+    assert np.mean(scores) == function["fitness"]
 
 
 def test_the_baseline_is_multinomial_nb(finished):
