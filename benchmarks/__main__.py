@@ -22,6 +22,7 @@ ON_REQUEST = {
     "largest": commands.largest,
     "suspects": accuracy.suspects,
     "parts": accuracy.parts,
+    "text_only": accuracy.text_only,
     "transfer": accuracy.transfer,
 }
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import product
 from time import perf_counter
 from typing import Any
 from unittest.mock import patch
@@ -17,11 +18,11 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.inputs import Inputs, whole
 from pipelinelib import CredenceClassifier, score_formulas
-from pipelinelib.corpus.stored import Half
+from pipelinelib.corpus.stored import Half, load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.estimators import credence
 from pipelinelib.estimators.suspects import rank_suspects
-from pipelinelib.estimators.svm import linear_svm
+from pipelinelib.estimators.svm import TunedSVM, linear_svm
 from pipelinelib.estimators.voters import RECIPES
 from pipelinelib.stats.measures import MEASURES, measure
 from pipelinelib.stats.significance import paired_test
@@ -112,6 +113,25 @@ def parts(inputs: Inputs) -> None:
             )
 
 
+def text_only(inputs: Inputs) -> None:
+    """`credence` against `svm` on the validation half of linked collections, without links."""
+    for folder in inputs.folders():
+        if whole(folder).rows["references"].map(len).any():
+            half = load_half(folder / "documents.parquet", folder / "splits.parquet", "validation")
+            found = []
+            for estimator, fold in product((CredenceClassifier, TunedSVM), range(half.folds)):
+                X, truth = half.test(fold)
+                predicted = estimator(0).fit(*half.training(fold)).predict(X)[None]
+                found.append([measure(name, truth, predicted)[0] for name in MEASURES])
+            for name, scores in zip(MEASURES, np.transpose(found), strict=True):
+                contest(f"{folder.name} {name}", *np.split(scores, 2))
+
+
+def contest(title: str, ours: NDArray, theirs: NDArray) -> None:
+    verdict = paired_test(ours - theirs, 0.99).verdict
+    print(f"{title:20} {100 * ours.mean():.1f} against {100 * theirs.mean():.1f}: {verdict}")
+
+
 def transfer(inputs: Inputs) -> None:
     """Each shared function against `nb_tuned`, on the evolution half of the collection left out."""
     for folder, half in inputs.real():
@@ -124,8 +144,4 @@ def transfer(inputs: Inputs) -> None:
             score_formulas(formulas, *half.training(k), *half.test(k)) for k in range(half.folds)
         ]
         for name in MEASURES:
-            shared, control = 100 * np.array([fold[name] for fold in folds]).T
-            verdict = paired_test(shared - control, 0.99).verdict
-            print(
-                f"{folder.name:10} {name} {shared.mean():.1f} against {control.mean():.1f}", verdict
-            )
+            contest(f"{folder.name} {name}", *np.transpose([fold[name] for fold in folds]))

@@ -97,11 +97,12 @@ def workflow(_: Inputs) -> None:
             show(f"{name}, nothing to do", ours, empty_snakefile=empty)
 
 
-def at_sizes(*sizes: tuple[int, int, int]) -> None:
+def at_sizes(*sizes: tuple[int, int, int], generations: int) -> None:
     for size in sizes:
         name = "{:,} documents, {:,} terms, {} classes".format(*size)
         with project(size) as folder:
-            report(f"tables, {name}", *run(folder, *STUDY, "tables"))
+            shorter = ["--config", f"evolution={{generations: {generations}}}"]
+            report(f"tables, {name}", *run(folder, *STUDY, "tables", *shorter))
         here = Path(__file__).parents[1]
         report(
             f"CredibilityNB, {name}", *run(here, sys.executable, "-c", NAIVE_BAYES.format(*size))
@@ -110,10 +111,15 @@ def at_sizes(*sizes: tuple[int, int, int]) -> None:
 
 def scaling(_: Inputs) -> None:
     """Ten times the documents, the vocabulary and the classes in turn."""
-    at_sizes(
-        (20_000, 20_000, 10), (200_000, 20_000, 10), (20_000, 200_000, 10), (20_000, 20_000, 100)
+    sizes = (
+        (20_000, 20_000, 10),
+        (200_000, 20_000, 10),
+        (20_000, 200_000, 10),
+        (20_000, 20_000, 100),
     )
+    at_sizes(*sizes, generations=10)
 
 
 def largest(_: Inputs) -> None:
-    at_sizes((200_000, 1_500_000, 500))
+    sizes = [(200_000, 1_500_000, 500)]
+    at_sizes(*sizes, generations=2)

@@ -162,7 +162,7 @@ def membership(X: sparse.csr_array, y: NDArray) -> NDArray:
     if sum(X.shape) * classes > MAX_MODEL_CELLS:
         raise InputError(
             f"{X.shape[0]:,} documents and {X.shape[1]:,} terms in {classes:,} classes are over "
-            f"the limit of {MAX_MODEL_CELLS:,} weights for credence. Check that `label` is the right "
-            "column. The target `tables` and CredibilityNB have no such limit."
+            f"the limit of {MAX_MODEL_CELLS:,} weights for credence. Check that `label` is the "
+            "right column. The target `tables` and CredibilityNB have no such limit."
         )
     return y[:, None] == np.arange(classes)

@@ -3,7 +3,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.samples import AWKWARD
+from tests.samples import AWKWARD, papers, write_table
+from tests.studies import Checkout
 
 
 def check_page(path, texts):
@@ -36,3 +37,17 @@ def test_in_a_real_browser(finished):
     assert set(AWKWARD) <= set(labels)
     figures = [file.suffix for file in (finished.results / "figures").iterdir()]
     assert figures.count(".pdf") == figures.count(".svg") == 2 * 4 + 2
+
+
+@pytest.mark.system
+def test_ten_collections_and_two_hundred_classes(tmp_path):
+    study = Checkout.fresh(tmp_path / "many")
+    write_table(study.folder / "many.csv", papers(0, 800, [f"class {n}" for n in range(200)]))
+    small = [
+        {"name": f"synthetic_{n}", "generate": {"documents": 40, "classes": 2, "seed": n}}
+        for n in range(9)
+    ]
+    study.configure(collections=[{"name": "many", "path": "many.csv"}, *small], split={"folds": 2})
+    study.run()
+    answer, _ = check_page(study.results / "report.html", ["class 199"])
+    assert answer.count("best, with") == 10
