@@ -1,13 +1,11 @@
 """The command and the workflow, as whole processes on two cores."""
 
-import os
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from time import perf_counter
 
 from benchmarks.inputs import SIZES, Inputs, show, write_generated
 
@@ -27,6 +25,14 @@ model = make_pipeline(TfidfVectorizer(sublinear_tf=True), svm).fit(rows.text, ro
 pickle.dump(model, open("svm", "wb"))
 """
 PREDICT = 'pandas.Series(pickle.load(open("svm", "rb")).predict(rows.text)).to_csv("out.csv")'
+# A small process in between, since a child's peak memory starts from its parent's.
+MEASURED = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 NAIVE_BAYES = """
 from time import perf_counter
 from benchmarks.inputs import generated
@@ -41,16 +47,15 @@ print(f"  fitting and predicting alone: {{perf_counter() - start:.2f}} s")
 
 def run(folder: Path, *command: str) -> tuple[float, float, float]:
     """Seconds of wall time and of CPU time, and the megabytes of the largest process."""
-    with tempfile.TemporaryFile("w+") as log:
-        start = perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall, process.returncode = perf_counter() - start, status
-        log.seek(0)
-        if status:
-            raise SystemExit(log.read())
-        print(*(line for line in log if "alone:" in line), end="")
-    return wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    done = subprocess.run(
+        [sys.executable, "-c", MEASURED, *command], cwd=folder, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise SystemExit(done.stderr)
+    *said, figures = done.stdout.splitlines()
+    print(*(f"{line}\n" for line in said if "alone:" in line), end="")
+    wall, cpu, kilobytes = map(float, figures.split())
+    return wall, cpu, kilobytes / 1024
 
 
 def report(name: str, wall: float, cpu: float, megabytes: float) -> None:

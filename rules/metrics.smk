@@ -1,6 +1,6 @@
 # Terminals and graph factors, from each fold's training documents alone.
 
-tabulating = step("metrics", "{name}", lambda name: study.pick("metrics"), memory=(700, 60), minutes=(5, 0.3))
+tabulating = step("metrics", "{name}", lambda name: study.pick("metrics"), memory=(400, 40), minutes=(5, 0.3))
 
 
 rule metrics:
@@ -27,7 +27,7 @@ rule metrics:
         tabulating.command
 
 
-featuring = step("features", "{name}", lambda name: study.pick("seed"), memory=(700, 40), minutes=(5, 0.3))
+featuring = step("features", "{name}", lambda name: study.pick("seed"), memory=(400, 30), minutes=(5, 0.3))
 
 
 rule features:

@@ -13,7 +13,7 @@ def evolution_step(key, sources):
         "evolve",
         key,
         lambda **wildcards: {"sources": sources(**wildcards), **study.pick("seed", "classifier", "evolution")},
-        memory=(700, 8),
+        memory=(400, 2),
         minutes=(10, study.evolution.population * study.evolution.generations / 50_000),
     )
 
@@ -27,7 +27,7 @@ def application_step(key, settings=lambda **wildcards: {}):
             **study.pick("classifier"),
             **settings(**rest),
         },
-        memory=(700, 5),
+        memory=(700, 2),
     )
 
 

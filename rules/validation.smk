@@ -62,7 +62,7 @@ use rule apply_champion as apply_formula with:
         command=applying_formula.shell,
 
 
-classifying = step("classify", "{name} {method}", classifier_settings, memory=(1000, 150), minutes=(10, 2))
+classifying = step("classify", "{name} {method}", classifier_settings, memory=(600, 100), minutes=(10, 2))
 
 
 rule classify:
@@ -96,7 +96,7 @@ comparing_with = step(
         "estimator_code": session.estimator_hashes[method],
         **study.pick("seed"),
     },
-    memory=(1000, 150),
+    memory=(600, 100),
     minutes=(10, 2),
 )
 

@@ -56,13 +56,14 @@ def load_half(documents: Path, splits: Path, half: str) -> Half:
     assigned = parquet.read(splits)
     chosen = half_rows(assigned, half)
     rows, y, fold = (parquet.to_numpy(assigned[name]) for name in ("row", "class", "fold"))
-    table = parquet.read(documents, ["label", "terms", "counts"])
+    X = counts_of(parquet.read(documents, ["terms", "counts"]))[rows[chosen]]
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the whole collection's worth
     examples = parquet.to_arrow(rows[np.unique(y, return_index=True)[1]])
     return Half(
         rows[chosen],
         assigned["id"].combine_chunks().take(parquet.to_arrow(chosen)),
-        counts_of(table)[rows[chosen]],
+        X,
         y[chosen],
-        table["label"].take(examples).to_pylist(),
+        parquet.read(documents, ["label"])["label"].take(examples).to_pylist(),
         fold[chosen],
     )

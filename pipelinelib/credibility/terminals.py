@@ -1,6 +1,6 @@
 """The paper's 28 terminals: raw metrics, normalised over all terms and classes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ TERM_TERMINALS = ("sumTF", "sumDF", "GINI", "CE", *(f"Max{name}" for name in RAN
 PAPER_TERMINALS = CELL_TERMINALS + TERM_TERMINALS
 
 BLOCK_CELLS = 1 << 19
+BLOCK_PRESENT = 1 << 14  # so few that the steps of a metric stay in cache
 NEUTRAL: dict[np.ufunc, float] = {np.maximum: -np.inf, np.minimum: np.inf, np.add: 0.0}
 
 
@@ -25,13 +26,14 @@ def metric_table(
     X: sparse.csr_array,
     y: NDArray,
     definitions: str,
-    names: Iterable[str] = PAPER_TERMINALS,
+    names: Sequence[str] = PAPER_TERMINALS,
     weights: NDArray | None = None,
 ) -> MetricTable:
     """The terminals `names` of a training set. `y` holds class numbers, perhaps with gaps."""
     classes, y = np.unique(y, return_inverse=True)
     counts = count(X, y, weights)
-    rows = Rows(counts, definitions)
+    raw = {name.removeprefix("Max").removeprefix("Not") for name in names}
+    rows = Rows(counts, definitions, raw & DEFINITIONS[definitions].keys())
     values = {name: bounded(terminal(name, rows)) for name in names}
     return MetricTable(
         classes,
@@ -54,9 +56,9 @@ def terminal(name: str, rows: "Rows") -> NDArray:
         case "sumTF" | "sumDF":
             return 1 + log_plus(counts.Ft if name == "sumTF" else counts.Dt)
         case "P" | "AM" | "DOM":
-            return getattr(cells, name)
+            return cells[name]
         case "NotP":
-            return 1 - cells.P
+            return 1 - cells["P"]
         case "GINI":
             return rows.reduce(np.add, name)
         case "CE":
@@ -67,11 +69,11 @@ def terminal(name: str, rows: "Rows") -> NDArray:
         case "TFIDF" | "TFICF" | "CTD":
             top = rows.reduce(np.maximum, name)
             if not rows.authors:
-                return ratio(getattr(cells, name), top.max())
+                return ratio(cells[name], top.max())
             low = rows.reduce(np.minimum, name)
-            return stretched(getattr(cells, name), low[rows.cell_profile], top[rows.cell_profile])
+            return stretched(cells[name], low[rows.cell_profile], top[rows.cell_profile])
         case _ if name in RANKED:
-            return ratio(getattr(cells, name), rows.reduce(np.maximum, name)[rows.cell_profile])
+            return ratio(cells[name], rows.reduce(np.maximum, name)[rows.cell_profile])
         case _:
             raw = name.removeprefix("Max")
             top = rows.reduce(np.maximum, raw)
@@ -91,19 +93,26 @@ class Rows:
     so they are evaluated once for each such pair, in blocks of bounded size.
     """
 
-    def __init__(self, counts: Counts, definitions: str) -> None:
+    def __init__(self, counts: Counts, definitions: str, metrics: Iterable[str]) -> None:
         self.counts = counts
         self.authors = definitions == "authors"
         self.quantities = DEFINITIONS[definitions]
         self.CF = np.diff(counts.starts)
         self.cell_profile = np.repeat(np.arange(len(self.CF)), self.CF)
-        self.present = self._cells(counts.F, counts.D, self.cell_profile, counts.cell_class)
+        self.present = {metric: np.empty(len(counts.F)) for metric in metrics}
+        for start in range(0, len(counts.F), BLOCK_PRESENT):
+            part = slice(start, start + BLOCK_PRESENT)
+            cells = self._cells(
+                counts.F[part], counts.D[part], self.cell_profile[part], counts.cell_class[part]
+            )
+            for metric, values in self.present.items():
+                values[part] = getattr(cells, metric)
         self._reduced: dict[tuple[np.ufunc, str], NDArray] = {}
 
     def reduce(self, how: np.ufunc, metric: str) -> NDArray:
         if (how, metric) not in self._reduced:
             result = np.full(len(self.CF), NEUTRAL[how])
-            how.at(result, self.cell_profile, getattr(self.present, metric))
+            how.at(result, self.cell_profile, self.present[metric])
             for block, absent in self._absent(how, metric):
                 result[block] = how(result[block], absent)
             self._reduced[how, metric] = result

@@ -16,7 +16,7 @@ class Step:
     """One script. `key` names a job by its wildcards, and the functions take those as keywords.
 
     Everything that decides a job's result must be in `settings`, `raw` or the rule's inputs.
-    `memory` (MB) and `minutes` are each a base, and an amount per MB of input.
+    `memory` (MB for each thread) and `minutes` are each a base, and an amount per MB of input.
     """
 
     command = "{params.command}"
@@ -37,7 +37,7 @@ class Step:
         self.settings, self.raw, self.hints = settings, raw, hints or {}
         self.receipt = str(session.receipts.folder / script / f"{key}.json")
         self.log = str(session.results / "logs" / script / f"{key}.log")
-        self.mem_mb, self.runtime = self._scaled(*memory), self._scaled(*minutes)
+        self.memory, self.minutes = memory, minutes
         self._flagged: set[Path] = set()
 
     def stamp(self, wildcards: dict[str, str]) -> dict[str, Any]:
@@ -79,13 +79,16 @@ class Step:
         script, job = shlex.quote(str(self.script)), shlex.quote(json.dumps(request))
         return f"{self.session.python} {script} <<< {job}"
 
-    def _scaled(self, base: float, per_mb: float) -> Callable[..., int]:
-        def resource(wildcards: Any, input: Any, attempt: int) -> int:
-            size = sum(path.stat().st_size for path in map(Path, input) if path.is_file())
-            size += sum(map(self.session.raw_size, self.raw(**dict(wildcards.items()))))
-            return round((base + per_mb * size / 1e6) * 2 ** (attempt - 1))
+    def mem_mb(self, wildcards: Any, input: Any, threads: int, attempt: int) -> int:
+        return threads * self._scaled(*self.memory, wildcards, input, attempt)
 
-        return resource
+    def runtime(self, wildcards: Any, input: Any, attempt: int) -> int:
+        return self._scaled(*self.minutes, wildcards, input, attempt)
+
+    def _scaled(self, base: float, per_mb: float, wildcards: Any, input: Any, attempt: int) -> int:
+        size = sum(path.stat().st_size for path in map(Path, input) if path.is_file())
+        size += sum(map(self.session.raw_size, self.raw(**dict(wildcards.items()))))
+        return round((base + per_mb * size / 1e6) * 2 ** (attempt - 1))
 
 
 def files_of(named: Any) -> dict[str, Any]:

@@ -38,8 +38,9 @@ def test_all_28_match_the_dense_definitions(definitions, seed, classes, document
 
 
 @pytest.mark.parametrize("definitions", ["textbook", "authors"])
-def test_absent_cells_in_several_blocks(definitions, monkeypatch):
+def test_cells_in_several_blocks(definitions, monkeypatch):
     monkeypatch.setattr(terminals, "BLOCK_CELLS", 20)
+    monkeypatch.setattr(terminals, "BLOCK_PRESENT", 7)
     assert_matches_reference(*counts(3, 50, 60, 6, 0.05), definitions)
 
 
