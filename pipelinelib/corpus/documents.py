@@ -87,10 +87,9 @@ class Documents:
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
     """Batches of bounded size. A record without an id gets its number, counting from 1."""
     batch: list[Record] = []
-    characters, has_ids = 0, False
+    characters = 0
     for number, record in enumerate(records, 1):
-        has_ids = has_ids or record.id is not None
-        record.id = record.id or (f"#{number}" if has_ids else str(number))
+        record.id = str(number) if record.id is None else record.id or f"#{number}"
         batch.append(record)
         characters += len(record.text)
         if len(batch) == BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 @dataclass(slots=True)
 class Record:
     place: str  # where a person can find it
-    id: str | None  # None: number it
+    id: str | None  # None where the file has no ids, and blank where only this one is missing
     labels: list[str]  # none for a document to classify; several make it unusable
     text: str  # for formats that hold counts: terms and counts in turn, separated by spaces
     authors: list[str] = field(default_factory=list)

@@ -78,7 +78,8 @@ def read_tables(members: list[Member], reading: Reading, labelled: bool) -> Iter
             rows = grid_cells(grid(member, reading, columns.fit), member, reading, columns)
         for place, cells in rows:
             text = "\n".join([as_text(cells.get(name)) for name in reading.text])
-            record = Record(place, as_text(cells.get(columns.id)).strip() or None, [], text)
+            name = as_text(cells[columns.id]).strip() if columns.id in cells else None
+            record = Record(place, name, [], text)
             if labelled:
                 record.labels += as_labels(cells.get(reading.label))
             if reading.authors:

@@ -21,10 +21,11 @@ def held_out_sentences(documents: Documents, classifier: CredenceClassifier) -> 
     distinct = duplicate_reasons(y, documents.rows["terms_key"].to_numpy()) != COPY
     y, probabilities = y[distinct], classifier.held_out_probabilities_[distinct]
     best, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    period = " and of the same years" if documents.rows["year"].notna().any() else ""
     sentences = [
         f"Expect about {np.mean(best == y):.1%} accuracy "
         f"(macro-F1 {macro_f1(y, best[None])[0]:.1%}) "
-        f"on documents like these, going by {counted(len(y), 'held-out prediction')}."
+        f"on documents like these{period}, going by {counted(len(y), 'held-out prediction')}."
     ]
     for share in ACCEPTED_SHARES:
         threshold = np.floor(1000 * np.quantile(confidence, 1 - share)) / 1000

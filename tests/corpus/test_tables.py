@@ -138,6 +138,11 @@ def test_one_cell_is_one_document(tmp_path, inside):
         assert len(found) == 2 and found[0][2].keys() >= {"first", "last"}
 
 
+def test_a_blank_id_takes_no_other_documents_id(tmp_path):
+    found = contents(text_file(tmp_path, "id,label,text\n,a,x\n1,b,y\n"))
+    assert [name for name, *_ in found] == ["#1", "1"]
+
+
 def test_spellings_of_a_label_are_merged_with_a_note(tmp_path):
     found = read(text_file(tmp_path, "label,text\nsport ,a\nSport,b\nSPORT,c\nSport,d\nSport.,e\n"))
     assert set(found.documents.labels) == {"Sport"}
