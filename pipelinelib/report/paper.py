@@ -96,12 +96,12 @@ def content_table(results: Results, name: str, number: str, measure: str) -> Tab
 
 
 def two_class_notes(results: Results, names: Sequence[str]) -> list[str]:
+    binary = ", ".join(name for name in names if len(results.class_sizes[name]) == 2)
+    if not binary or results.outline["metrics"]["definitions"] != "textbook":
+        return []
     return [
-        f"{name} has two classes, so the textbook IG and CHI are 1 for every informative term, "
-        "and their rows show only the effect of less smoothing."
-        for name in names
-        if len(results.class_sizes[name]) == 2
-        and results.outline["metrics"]["definitions"] == "textbook"
+        f"With two classes, as in {binary}, the textbook IG and CHI are 1 for every informative "
+        "term, so their rows show only the effect of less smoothing."
     ]
 
 

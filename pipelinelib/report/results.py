@@ -89,11 +89,8 @@ class Results:
         )
 
     def synthetic_caption(self, names: Iterable[str]) -> str:
-        return "".join(
-            f" The collection {name} is synthetic, and says nothing about real documents."
-            for name in names
-            if self.is_synthetic(name)
-        )
+        made_up = ", ".join(filter(self.is_synthetic, names))
+        return made_up and f" The data of {made_up} is synthetic, and says nothing about real text."
 
     def overlap_notes(self) -> list[str]:
         return [

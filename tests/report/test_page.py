@@ -43,10 +43,8 @@ def test_in_a_real_browser(finished):
 def test_ten_collections_and_two_hundred_classes(tmp_path):
     study = Checkout.fresh(tmp_path / "many")
     write_table(study.folder / "many.csv", papers(0, 800, [f"class {n}" for n in range(200)]))
-    small = [
-        {"name": f"synthetic_{n}", "generate": {"documents": 40, "classes": 2, "seed": n}}
-        for n in range(9)
-    ]
+    files = [write_table(study.folder / f"{n}.csv", papers(n, 30)) for n in range(1, 10)]
+    small = [{"name": f"collection_{file.stem}", "path": file.name} for file in files]
     study.configure(collections=[{"name": "many", "path": "many.csv"}, *small], split={"folds": 2})
     study.run()
     answer, _ = check_page(study.results / "report.html", ["class 199"])

@@ -130,7 +130,7 @@ def test_options_together(study):
     assert compared.loc[["gp:twin", "gp_others"], "verdict"].isna().all()
     assert compared.loc[["gp:plain", "rocchio", "Mine"], "verdict"].notna().all()
     table = (study.results / "tables/table3.md").read_text()
-    assert "† Not an independent test" in table and "plain has two classes" in table
+    assert "† Not an independent test" in table and "two classes, as in plain, twin" in table
     assert "| F2 |" in (study.results / "tables/measures.md").read_text()
     assert len(read_table(study.results / "tables/table7.csv")) == 29
     assert json.loads((study.results / "functions/shared/all.json").read_text())["evolved_on"] == [
