@@ -18,7 +18,7 @@ from pipelinelib.estimators.voters import held_out_votes, membership, voters_for
 from pipelinelib.randomness import stream_seed
 from pipelinelib.spreadsheet import write_frame
 
-FOLDS = 5
+FOLDS = 3
 PASSES = 2
 
 

@@ -35,6 +35,6 @@ def findings(results: Results, folds: FoldScores, name: str) -> list[str]:
         f"{margins(CHAMPION + name, 'nb_tuned')}.",
     ]
     svm = SVMS[bool(results.factors(name))]
-    if (best, second) != (CREDENCE, svm):
+    if {best, second} != {CREDENCE, svm}:
         sentences.append(f"Against the tuned {svm}, {CREDENCE} gives {margins(CREDENCE, svm)}.")
     return sentences
