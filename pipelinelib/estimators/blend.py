@@ -61,10 +61,8 @@ def calibrated(scores: NDArray, slope: float, shift: float) -> NDArray:
 
 def fit_calibration(scores: NDArray, member: NDArray) -> tuple[float, float]:
     """Platt's logistic fit of whether the leader is right, pulled gently towards no change."""
-    leader = (
-        np.flatnonzero(judged_documents(member)),
-        scores.argmax(axis=1)[judged_documents(member)],
-    )
+    judged = np.flatnonzero(judged_documents(member))
+    leader = judged, scores.argmax(axis=1)[judged]
     odds, sign = log_odds(scores)[leader], np.where(member[leader], 1, -1)
 
     def loss(line: NDArray) -> float:

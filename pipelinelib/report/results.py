@@ -64,10 +64,10 @@ class Results:
             dict.fromkeys(method for collection, method, *_ in self.tests if collection == name)
         )
 
-    def score(self, name: str, method: str, measure: str, reference: str = "nb") -> Score | None:
-        is_reference = method == reference
-        other = next(control for control in CONTROLS if control != method)
-        row = self.tests.get((name, method, other if is_reference else reference, measure))
+    def score(self, name: str, method: str, measure: str) -> Score | None:
+        """With its gain over `nb`, whose own mean is in its comparison with `nb_tuned`."""
+        is_reference = method == "nb"
+        row = self.tests.get((name, method, "nb_tuned" if is_reference else "nb", measure))
         if row is None:
             return None
         change = () if is_reference else (row.gain, row.verdict)
