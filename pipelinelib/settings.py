@@ -1,10 +1,23 @@
 """The base of every group of settings, and the wording of a bad one."""
 
-from typing import Any, Self
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 
 from pipelinelib.errors import InputError, suggestion
+
+OneOrMore = Annotated[
+    list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])
+]
+LocalPath = Annotated[str, AfterValidator(lambda path: str(Path(path).expanduser()))]
 
 
 class Settings(BaseModel):

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from pipelinelib.spreadsheet import write_frame
+from pipelinelib.files.spreadsheet import write_frame
 from pipelinelib.stats.comparisons import compare, document_keys, overlap_notes
 from pipelinelib.workflow.job import Job, run
 

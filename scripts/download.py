@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from pipelinelib.corpus.download import fetch
-from pipelinelib.corpus.source import Location
+from pipelinelib.files.download import fetch
+from pipelinelib.files.location import Location
 from pipelinelib.workflow.job import Job, run
 
 

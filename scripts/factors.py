@@ -2,10 +2,10 @@ from contextlib import closing
 
 import numpy as np
 
-from pipelinelib import parquet
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.factors import GraphFactors
 from pipelinelib.credibility.links import GRAPH_COLUMNS, as_links
+from pipelinelib.files import parquet
 from pipelinelib.progress import progress
 from pipelinelib.workflow.job import Job, run
 

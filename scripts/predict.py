@@ -4,7 +4,7 @@ from pathlib import Path
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.estimators.model import Model
 from pipelinelib.estimators.predictions import HEADER, new_documents, prediction_rows
-from pipelinelib.spreadsheet import write_csv
+from pipelinelib.files.spreadsheet import write_csv
 from pipelinelib.workflow.job import Job, run
 
 

@@ -2,11 +2,11 @@ import sys
 
 import numpy as np
 
-from pipelinelib import parquet
 from pipelinelib.corpus.splits import halves_and_folds, set_aside
 from pipelinelib.corpus.stored import HALVES
+from pipelinelib.files import parquet
+from pipelinelib.files.spreadsheet import write_csv
 from pipelinelib.randomness import stream_seed
-from pipelinelib.spreadsheet import write_csv
 from pipelinelib.workflow.job import Job, read_json, run
 
 

@@ -12,7 +12,7 @@ from pipelinelib.errors import InputError
 from pipelinelib.estimators.model import Model
 from pipelinelib.estimators.predictions import HEADER, new_documents, prediction_rows
 from pipelinelib.estimators.suspects import write_suspects
-from pipelinelib.spreadsheet import write_csv
+from pipelinelib.files.spreadsheet import write_csv
 
 
 def train(file: Path, output: Path, seed: int, **options: Any) -> None:

@@ -1,1 +1,1 @@
-"""Raw files in; documents, term counts and splits out."""
+"""Documents with their text and labels, their terms, and their splits."""

@@ -11,13 +11,13 @@ from scipy import sparse
 
 from pipelinelib.corpus import graphs
 from pipelinelib.corpus.documents import Documents, batches, vectorise
-from pipelinelib.corpus.formats import FORMATS, open_records
 from pipelinelib.corpus.labels import resolve_labels, wanted_classes
 from pipelinelib.corpus.limits import MAX_HOLDERS
-from pipelinelib.corpus.record import Record
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser, stop_list
 from pipelinelib.errors import InputError, counted
+from pipelinelib.files.formats import FORMATS, open_records
+from pipelinelib.files.record import Record
 from pipelinelib.hashing import row_signatures
 from pipelinelib.progress import progress
 

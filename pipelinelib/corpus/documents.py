@@ -12,12 +12,12 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib import parquet
 from pipelinelib.corpus.limits import MAX_COUNT
-from pipelinelib.corpus.record import Record
 from pipelinelib.corpus.stored import counts_of
 from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError
+from pipelinelib.files import parquet
+from pipelinelib.files.record import Record
 
 BATCH_DOCUMENTS = 5000
 BATCH_CHARACTERS = 1 << 23

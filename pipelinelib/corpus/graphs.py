@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from pipelinelib.corpus.decode import lines
 from pipelinelib.corpus.limits import MAX_HOLDERS
-from pipelinelib.corpus.members import members_of
 from pipelinelib.errors import InputError
+from pipelinelib.files.decode import lines
+from pipelinelib.files.members import members_of
 
 MAX_SHARED_AUTHORS = 10_000
 SEPARATOR = re.compile(r"\s*[,;\t]\s*")

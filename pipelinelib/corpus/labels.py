@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from pipelinelib.corpus.record import folded
 from pipelinelib.errors import InputError, suggestion
+from pipelinelib.files.record import folded
 
 
 def class_key(label: str) -> str:

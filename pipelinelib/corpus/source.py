@@ -1,17 +1,16 @@
 """Settings that say where a collection is and how to read it."""
 
-import codecs
 import re
-from pathlib import Path, PurePosixPath
-from typing import Annotated, Any, Literal, Self
-from urllib.parse import unquote, urlparse
+from typing import Annotated, Self
 
 import Stemmer
 import stop_words
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from pipelinelib.errors import suggestion
-from pipelinelib.settings import Settings
+from pipelinelib.files.location import Location
+from pipelinelib.files.request import FileOptions
+from pipelinelib.settings import LocalPath, OneOrMore, Settings
 
 
 def _file_safe(name: str) -> str:
@@ -21,62 +20,12 @@ def _file_safe(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_file_safe)]
-OneOrMore = Annotated[
-    list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])
-]
-LocalPath = Annotated[str, AfterValidator(lambda path: str(Path(path).expanduser()))]
 
 
-class Location(Settings):
-    """A local file, or one that is fetched and checked against its hash."""
-
-    path: LocalPath | None = None
-    url: str | None = None
-    package: str | None = Field(None, pattern=r"^\w[\w.-]*==[\w.]+$")
-    sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$"), AfterValidator(str.lower)] | None = (
-        None
-    )
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_path(cls, given: Any) -> Any:
-        return {"path": given} if isinstance(given, str) else given
-
-    @model_validator(mode="after")
-    def _one_origin(self) -> Self:
-        origins = self.origins()
-        if sum(value is not None for value in origins.values()) != 1:
-            raise ValueError(f"give exactly one of {', '.join(origins)}.")
-        if bool(self.url or self.package) != bool(self.sha256):
-            raise ValueError("sha256 goes with url or package, and each of those needs it.")
-        return self
-
-    def origins(self) -> dict[str, object]:
-        return {"path": self.path, "url": self.url, "package": self.package}
-
-    @property
-    def file_name(self) -> str:
-        if self.package:
-            return self.package.replace("==", "-") + ".whl"
-        return PurePosixPath(unquote(urlparse(self.url or "").path)).name or "download"
-
-
-class Reading(Settings):
+class Reading(FileOptions):
     """How to turn a file into documents. A saved model keeps these."""
 
-    format: Literal["table", "folders", "reuters21578", "counts", "svmlight"] | None = None
-    text: OneOrMore = Field(["text"], min_length=1)
-    label: str = "label"
-    id: str | None = None
-    authors: str | None = None
-    references: str | None = None
-    year: str | None = None
     language: str | None = None
-    encoding: str | None = None
-    members: OneOrMore = []
-    sheet: str | None = None
-    skip_rows: int = Field(0, ge=0)
-    label_level: int | None = Field(None, ge=1)
     classes: OneOrMore = []
     min_references: int = Field(0, ge=0)
 
@@ -88,14 +37,6 @@ class Reading(Settings):
             hint = suggestion(language, known) or f" Known: {', '.join(known)}."
             raise ValueError(f"no stemmer or stop list for {language!r}.{hint}")
         return language and language.lower()
-
-    @field_validator("encoding")
-    @classmethod
-    def _known_encoding(cls, encoding: str | None) -> str | None:
-        try:
-            return encoding and codecs.lookup(encoding).name
-        except LookupError:
-            raise ValueError(f"{encoding!r} is not an encoding that Python knows.") from None
 
 
 class Generated(Settings):

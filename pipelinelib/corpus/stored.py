@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib import parquet
+from pipelinelib.files import parquet
 
 HALVES = ("evolution", "validation")
 

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator
 from itertools import accumulate
 
-from pipelinelib.corpus.record import Record
 from pipelinelib.corpus.source import Generated
+from pipelinelib.files.record import Record
 from pipelinelib.randomness import stream_seed
 
 WORDS = 4000

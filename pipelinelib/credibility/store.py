@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelinelib import parquet
 from pipelinelib.credibility.features import FEATURE_METRICS
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.credibility.terminals import CELL_TERMINALS, TERM_TERMINALS
+from pipelinelib.files import parquet
 
 Paths = Mapping[str, Path]
 

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from pipelinelib.corpus.documents import Documents
-from pipelinelib.corpus.members import DAMAGE, check_zip
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.blocks import Graph
 from pipelinelib.estimators.credence import CredenceClassifier
 from pipelinelib.estimators.expectation import held_out_sentences, newest_test
 from pipelinelib.estimators.voters import Voter
+from pipelinelib.files.members import DAMAGE, check_zip
 from pipelinelib.randomness import stream_seed
 
 FORMAT, VERSION = "credence-model", 1

@@ -9,11 +9,11 @@ import numpy as np
 from scipy import sparse
 
 from pipelinelib.corpus.documents import Documents, batches, vectorise
-from pipelinelib.corpus.formats import FORMATS, open_records
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.model import Model
+from pipelinelib.files.formats import FORMATS, open_records
 from pipelinelib.progress import progress
 
 HEADER = ("id", "label", "confidence", "runner_up", "runner_up_confidence", "terms")

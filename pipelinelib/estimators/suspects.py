@@ -15,8 +15,8 @@ from pipelinelib.estimators.blend import blended, fit_blend
 from pipelinelib.estimators.blocks import Graph
 from pipelinelib.estimators.noise import label_credibility, true_class_posterior, without_noise
 from pipelinelib.estimators.voters import held_out_votes, membership, voters_for
+from pipelinelib.files.spreadsheet import write_frame
 from pipelinelib.randomness import stream_seed
-from pipelinelib.spreadsheet import write_frame
 
 FOLDS = 3
 PASSES = 2

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 
 from pipelinelib.credibility.names import read_formula
 from pipelinelib.estimators.model import Model
+from pipelinelib.files.spreadsheet import read_csv
 from pipelinelib.formula.typeset import to_mathml
 from pipelinelib.methods import CHAMPION
 from pipelinelib.report import figures
@@ -23,7 +24,6 @@ from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.results import TITLES, Results
 from pipelinelib.report.survey import measure_table, methods_table
 from pipelinelib.report.table import MARKS, Formula, Score, Table, plain
-from pipelinelib.spreadsheet import read_csv
 from pipelinelib.stats.comparisons import by_fold
 
 TERMS_SHOWN = 8

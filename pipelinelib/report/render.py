@@ -6,10 +6,10 @@ from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
+from pipelinelib.files.spreadsheet import write_csv
 from pipelinelib.formula.text import to_text
 from pipelinelib.report.latex import latex
 from pipelinelib.report.table import Cell, Formula, Score, Table, plain
-from pipelinelib.spreadsheet import write_csv
 
 # An underscore inside a word is not emphasis, so `nb_tuned` stays as it is.
 MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelinelib import parquet
+from pipelinelib.files import parquet
 from pipelinelib.methods import CHAMPION, CONTROLS, PLAIN_METRICS, SHARED, base_of
 from pipelinelib.report.table import Score
 from pipelinelib.stats.comparisons import read_comparisons

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pipelinelib import parquet
 from pipelinelib.corpus.stored import HALVES, half_rows
+from pipelinelib.files import parquet
 from pipelinelib.methods import CHAMPION, SHARED, base_of, references_of
 from pipelinelib.stats.measures import MEASURES
 from pipelinelib.stats.significance import paired_test

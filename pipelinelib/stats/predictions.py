@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from pipelinelib import parquet
 from pipelinelib.corpus.stored import Half
+from pipelinelib.files import parquet
 from pipelinelib.stats.measures import within_break_even
 
 

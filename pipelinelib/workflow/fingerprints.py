@@ -7,8 +7,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from pipelinelib.corpus.limits import check_size
-from pipelinelib.corpus.walk import walk
+from pipelinelib.files.limits import check_size
+from pipelinelib.files.walk import walk
 
 SETTLED_NS = 2_000_000_000  # a file this fresh could change again within one clock tick
 

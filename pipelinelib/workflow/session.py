@@ -13,8 +13,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from pipelinelib.corpus.walk import walk
 from pipelinelib.errors import InputError
+from pipelinelib.files.walk import walk
 from pipelinelib.workflow.code import PACKAGE, estimator_hash
 from pipelinelib.workflow.fingerprints import Fingerprints, digest, file_hash
 from pipelinelib.workflow.job import FAILED

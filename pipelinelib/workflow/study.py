@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from pipelinelib import methods
-from pipelinelib.corpus.source import Collection, LocalPath, Name
+from pipelinelib.corpus.source import Collection, Name
 from pipelinelib.errors import suggestion
 from pipelinelib.evolve.settings import Evolution
-from pipelinelib.settings import Settings
+from pipelinelib.settings import LocalPath, Settings
 
 
 class Split(Settings):

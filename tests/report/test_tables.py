@@ -7,11 +7,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from pipelinelib.credibility.names import read_formula
+from pipelinelib.files.spreadsheet import read_csv
 from pipelinelib.report.published import PUBLISHED
 from pipelinelib.report.render import markdown, save_tables
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.table import Formula, Score, Table
-from pipelinelib.spreadsheet import read_csv
 from tests.samples import AWKWARD, read_table
 
 NAMES = [*AWKWARD, "[a](b) *c* _d_ `e`", "--x ~y", "@SUM(1)", "'=2", "-1", "café"]

@@ -71,6 +71,7 @@ def test_the_conda_environment_has_the_same_pins():
 
 def test_the_library_never_imports_snakemake_and_layers_point_one_way():
     layers = [
+        "files",
         "corpus",
         "formula",
         "stats",

@@ -7,9 +7,9 @@ import pytest
 import yaml
 from sklearn.datasets import dump_svmlight_file
 
-from pipelinelib.corpus import limits
 from pipelinelib.corpus.source import Collection, Reading
 from pipelinelib.errors import InputError
+from pipelinelib.files import limits
 from tests.corpus.reading import contents, read
 from tests.studies import ROOT
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from pipelinelib.corpus.decode import lines
-from pipelinelib.corpus.limits import MAX_DOCUMENT_BYTES
-from pipelinelib.corpus.members import Member, check_zip
-from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError
+from pipelinelib.files.decode import lines
+from pipelinelib.files.limits import MAX_DOCUMENT_BYTES
+from pipelinelib.files.members import Member, check_zip
+from pipelinelib.files.request import FileOptions
 
 Row = tuple[str, Sequence[Any]]  # its place, and its cells
 Fit = Callable[[Sequence[Any]], int]  # how many wanted columns a row names
@@ -35,7 +35,7 @@ def best_header(rows: Iterable[Sequence[Any]], fit: Fit) -> tuple[tuple[int, int
     return (max(merits), merits.index(max(merits))) if merits else ((0, 0), 0)
 
 
-def delimited_rows(member: Member, reading: Reading, fit: Fit) -> Iterator[Row]:
+def delimited_rows(member: Member, reading: FileOptions, fit: Fit) -> Iterator[Row]:
     """The separator is the one under which a line names the wanted columns."""
     top = list(islice(lines(member, reading.encoding), HEADER_SEARCH))
     tried = {separator: best_header(_each_alone(top, separator), fit) for separator in SEPARATORS}
@@ -85,7 +85,7 @@ def sheet_cells(book: CalamineWorkbook, name: str, merges: bool) -> list[list[An
     return rows
 
 
-def workbook_rows(member: Member, reading: Reading, fit: Fit) -> Iterator[Row]:
+def workbook_rows(member: Member, reading: FileOptions, fit: Fit) -> Iterator[Row]:
     data = io.BytesIO(member.read())
     if zipfile.is_zipfile(data):
         check_zip(zipfile.ZipFile(data), member.place)

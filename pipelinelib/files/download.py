@@ -9,8 +9,8 @@ from pathlib import Path
 import pooch
 import requests
 
-from pipelinelib.corpus.source import Location
 from pipelinelib.errors import InputError
+from pipelinelib.files.location import Location
 
 
 def fetch(location: Location, target: Path, mirror: Path | None) -> None:

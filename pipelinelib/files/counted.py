@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from pipelinelib.corpus.decode import lines
-from pipelinelib.corpus.members import Member
-from pipelinelib.corpus.record import Record, tidy
-from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError
+from pipelinelib.files.decode import lines
+from pipelinelib.files.members import Member
+from pipelinelib.files.record import Record, tidy
+from pipelinelib.files.request import FileOptions
 
 COUNT = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]{1,2})?"
 AUTHORS_LINE = re.compile(rf"([^;]++);([0-9]*+);(?i:CLASS)=([^;]*+)((?:;[^;\s]++;{COUNT})*+);*")
 SVMLIGHT_LINE = re.compile(rf"([^\s:]++(?=\s|$))?\s*(?:qid:\S+)?((?:\s*+[0-9]++:{COUNT})*+)")
 
 
-def read_counts(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+def read_counts(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
     shape = "id;year;CLASS=label;term;count;term;count;..."
     for place, found in matched_lines(members, reading, AUTHORS_LINE, shape):
         labels = [tidy(found[3])] if labelled and found[3].strip() else []
@@ -22,7 +22,7 @@ def read_counts(members: list[Member], reading: Reading, labelled: bool) -> Iter
         yield Record(place, found[1].strip(), labels, found[4].replace(";", " "), year=year)
 
 
-def read_svmlight(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+def read_svmlight(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
     shape = "label term:count term:count ..., with numbers for terms"
     for place, found in matched_lines(members, reading, SVMLIGHT_LINE, shape, comment="#"):
         # The format's labels are numbers, so +1, 1 and 1.0 are one class.
@@ -33,7 +33,7 @@ def read_svmlight(members: list[Member], reading: Reading, labelled: bool) -> It
 
 def matched_lines(
     members: list[Member],
-    reading: Reading,
+    reading: FileOptions,
     pattern: re.Pattern[str],
     shape: str,
     comment: str = "\n",

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import chardet
 
-from pipelinelib.corpus.limits import MAX_DOCUMENT_BYTES, check_size
-from pipelinelib.corpus.members import Member
 from pipelinelib.errors import InputError
+from pipelinelib.files.limits import MAX_DOCUMENT_BYTES, check_size
+from pipelinelib.files.members import Member
 
 # What spreadsheets and editors save in. More single-byte candidates would blur Windows-1252.
 ENCODINGS = (

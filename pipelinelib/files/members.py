@@ -18,9 +18,9 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from pipelinelib.corpus.limits import MAX_MEMBERS, check_size
-from pipelinelib.corpus.walk import is_junk, walk
 from pipelinelib.errors import InputError
+from pipelinelib.files.limits import MAX_MEMBERS, check_size
+from pipelinelib.files.walk import is_junk, walk
 
 TAR_ENDINGS = (".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz")
 DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

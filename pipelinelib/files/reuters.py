@@ -4,11 +4,11 @@ import html
 import re
 from collections.abc import Iterator
 
-from pipelinelib.corpus.decode import lines
-from pipelinelib.corpus.members import Member
-from pipelinelib.corpus.record import Record
-from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError
+from pipelinelib.files.decode import lines
+from pipelinelib.files.members import Member
+from pipelinelib.files.record import Record
+from pipelinelib.files.request import FileOptions
 
 SUFFIXES = (".sgm", ".sgml")
 STORY_TAG = re.compile(r"<(/?)REUTERS\b([^>]*)>", re.IGNORECASE)
@@ -19,7 +19,7 @@ ELEMENT = {
 }
 
 
-def read_reuters(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+def read_reuters(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
     for member in [m for m in members if m.suffix in SUFFIXES] or members:
         content = "".join(lines(member, reading.encoding))
         tags = STORY_TAG.finditer(content)

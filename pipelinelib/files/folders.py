@@ -4,16 +4,16 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pipelinelib.corpus.decode import document_text
-from pipelinelib.corpus.members import Member
-from pipelinelib.corpus.record import Record, tidy
-from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError
+from pipelinelib.files.decode import document_text
+from pipelinelib.files.members import Member
+from pipelinelib.files.record import Record, tidy
+from pipelinelib.files.request import FileOptions
 
 NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx")
 
 
-def read_folders(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+def read_folders(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
     for member in members:
         if member.suffix in NOT_TEXT and "/" in member.name:
             raise InputError(

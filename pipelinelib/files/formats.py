@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pipelinelib.corpus import reuters, tables
-from pipelinelib.corpus.counted import read_counts, read_svmlight
-from pipelinelib.corpus.folders import read_folders
-from pipelinelib.corpus.members import Member, is_container, members_of
-from pipelinelib.corpus.record import Record
-from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError
+from pipelinelib.files import reuters, tables
+from pipelinelib.files.counted import read_counts, read_svmlight
+from pipelinelib.files.folders import read_folders
+from pipelinelib.files.members import Member, is_container, members_of
+from pipelinelib.files.record import Record
+from pipelinelib.files.request import FileOptions
 
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[list[Member], Reading, bool], Iterator[Record]]
+    read: Callable[[list[Member], FileOptions, bool], Iterator[Record]]
     suffixes: tuple[str, ...] = ()
     counted: bool = False  # it holds term counts, not text
     blank_is_question: bool = True  # a document without a label is one to classify
@@ -35,7 +35,7 @@ ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
 
 @contextmanager
 def open_records(
-    path: Path, reading: Reading, labelled: bool, usual: str | None = None
+    path: Path, reading: FileOptions, labelled: bool, usual: str | None = None
 ) -> Iterator[tuple[str, Iterator[Record]]]:
     """The format's name, and the records. `usual` is for a file whose ending says nothing."""
     with members_of(path, reading.members) as members:

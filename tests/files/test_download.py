@@ -4,9 +4,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from pipelinelib.corpus.download import fetch
-from pipelinelib.corpus.source import Location
 from pipelinelib.errors import InputError
+from pipelinelib.files.download import fetch
+from pipelinelib.files.location import Location
 
 DATA = b"label,text\na,x\n" * 1000
 SHA256 = hashlib.sha256(DATA).hexdigest()

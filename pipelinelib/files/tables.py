@@ -9,12 +9,12 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pipelinelib.corpus.decode import lines
-from pipelinelib.corpus.grids import Row, delimited_rows, workbook_rows
-from pipelinelib.corpus.members import Member
-from pipelinelib.corpus.record import Record, folded, tidy
-from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError, suggestion
+from pipelinelib.files.decode import lines
+from pipelinelib.files.grids import Row, delimited_rows, workbook_rows
+from pipelinelib.files.members import Member
+from pipelinelib.files.record import Record, folded, tidy
+from pipelinelib.files.request import FileOptions
 
 DELIMITED = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -29,7 +29,7 @@ YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f]?([0-9]{3})(?![0-9])")
 class Columns:
     """The columns that a reading asks for, found whatever their letter case and spacing."""
 
-    def __init__(self, reading: Reading, labelled: bool) -> None:
+    def __init__(self, reading: FileOptions, labelled: bool) -> None:
         self.id = "id" if reading.id is None else reading.id
         required = [*reading.text, reading.authors, reading.references, reading.year]
         if labelled:
@@ -66,7 +66,7 @@ class Columns:
                 )
 
 
-def read_tables(members: list[Member], reading: Reading, labelled: bool) -> Iterator[Record]:
+def read_tables(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
     columns = Columns(reading, labelled)
     for member in [m for m in members if m.suffix in SUFFIXES] or members:
         if member.suffix in PARQUET:
@@ -93,7 +93,7 @@ def read_tables(members: list[Member], reading: Reading, labelled: bool) -> Iter
 
 
 def grid_cells(
-    rows: Iterator[Row], member: Member, reading: Reading, columns: Columns
+    rows: Iterator[Row], member: Member, reading: FileOptions, columns: Columns
 ) -> Iterator[Cells]:
     place, first = next(rows, (member.place, []))
     header = [as_text(cell) for cell in first]
@@ -130,7 +130,7 @@ def parquet_cells(member: Member, columns: Columns) -> Iterator[Cells]:
         raise InputError(f"{member.place} cannot be read as Parquet: {error}") from None
 
 
-def json_cells(member: Member, reading: Reading, columns: Columns) -> Iterator[Cells]:
+def json_cells(member: Member, reading: FileOptions, columns: Columns) -> Iterator[Cells]:
     keys_seen: dict[str, None] = {}
     positions: dict[tuple[str, ...], dict[str, int]] = {}
     for place, row in json_objects(member, reading):
@@ -144,7 +144,7 @@ def json_cells(member: Member, reading: Reading, columns: Columns) -> Iterator[C
     columns.require(set().union(*positions.values()), list(keys_seen), member.place)
 
 
-def json_objects(member: Member, reading: Reading) -> Iterator[tuple[str, Any]]:
+def json_objects(member: Member, reading: FileOptions) -> Iterator[tuple[str, Any]]:
     def load(text: str, first_line: int) -> Any:
         try:
             return json.loads(text)

@@ -1,0 +1,1 @@
+"""Bytes to records and back: archives, tables, folders, downloads, and writing results."""
