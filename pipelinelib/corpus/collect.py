@@ -18,6 +18,7 @@ from pipelinelib.corpus.tokenise import Tokeniser, stop_list
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, open_records
 from pipelinelib.files.record import Record
+from pipelinelib.files.request import Request
 from pipelinelib.hashing import row_signatures
 from pipelinelib.progress import progress
 
@@ -35,8 +36,11 @@ def read_collection(
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
 ) -> Collected:
-    with open_records(path, reading, labelled=True) as (name, records):
-        return collect(records, path.name, reading, name, citation_file, coauthor_file)
+    request = Request(reading, labelled=True)
+    with open_records(path, request) as (name, records):
+        collected = collect(records, path.name, reading, name, citation_file, coauthor_file)
+    collected.notes[1:1] = request.remarks.sentences()
+    return collected
 
 
 def collect(

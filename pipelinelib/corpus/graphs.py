@@ -11,6 +11,7 @@ from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.errors import InputError
 from pipelinelib.files.decode import lines
 from pipelinelib.files.members import members_of
+from pipelinelib.files.request import FileOptions, Request
 
 MAX_SHARED_AUTHORS = 10_000
 SEPARATOR = re.compile(r"\s*[,;\t]\s*")
@@ -18,9 +19,10 @@ SEPARATOR = re.compile(r"\s*[,;\t]\s*")
 
 def graph_lines(path: Path, shape: str) -> Iterator[tuple[str, int, list[str]]]:
     width, found = len(shape.split()), False
-    with members_of(path) as members:
+    request = Request(FileOptions(), labelled=False)
+    with members_of(path, request.remarks) as members:
         for member in members:
-            for number, line in enumerate(lines(member, None), 1):
+            for number, line in enumerate(lines(member, request), 1):
                 fields = line.split()
                 if not fields or fields[0].startswith("#"):
                     continue

@@ -15,7 +15,7 @@ from pipelinelib.estimators.blocks import Graph
 from pipelinelib.estimators.credence import CredenceClassifier
 from pipelinelib.estimators.expectation import held_out_sentences, newest_test
 from pipelinelib.estimators.voters import Voter
-from pipelinelib.files.members import DAMAGE, check_zip
+from pipelinelib.files.archives import DAMAGE, check_zip
 from pipelinelib.randomness import stream_seed
 
 FORMAT, VERSION = "credence-model", 1

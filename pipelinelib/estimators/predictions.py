@@ -14,6 +14,7 @@ from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.model import Model
 from pipelinelib.files.formats import FORMATS, open_records
+from pipelinelib.files.request import Request
 from pipelinelib.progress import progress
 
 HEADER = ("id", "label", "confidence", "runner_up", "runner_up_confidence", "terms")
@@ -27,7 +28,10 @@ def new_documents(model: Model, path: Path, options: Mapping[str, Any]) -> Itera
     intake = model.intake
     carried = [*CARRIED_OVER, *["year"] * bool(model.classifier.graph_.years)]
     reading = Reading.checked({key: intake["reading"][key] for key in carried} | dict(options))
-    with open_records(path, reading, labelled=False, usual=intake["format"]) as (name, records):
+    with open_records(path, Request(reading, labelled=False), usual=intake["format"]) as (
+        name,
+        records,
+    ):
         counted = FORMATS[name].counted
         if counted != FORMATS[intake["format"]].counted:
             raise InputError(

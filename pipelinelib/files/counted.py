@@ -5,41 +5,41 @@ from collections.abc import Iterator
 
 from pipelinelib.errors import InputError
 from pipelinelib.files.decode import lines
-from pipelinelib.files.members import Member
+from pipelinelib.files.member import Member
 from pipelinelib.files.record import Record, tidy
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.request import Request
 
 COUNT = r"(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]{1,2})?"
 AUTHORS_LINE = re.compile(rf"([^;]++);([0-9]*+);(?i:CLASS)=([^;]*+)((?:;[^;\s]++;{COUNT})*+);*")
 SVMLIGHT_LINE = re.compile(rf"([^\s:]++(?=\s|$))?\s*(?:qid:\S+)?((?:\s*+[0-9]++:{COUNT})*+)")
 
 
-def read_counts(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
+def read_counts(members: list[Member], request: Request) -> Iterator[Record]:
     shape = "id;year;CLASS=label;term;count;term;count;..."
-    for place, found in matched_lines(members, reading, AUTHORS_LINE, shape):
-        labels = [tidy(found[3])] if labelled and found[3].strip() else []
-        year = int(found[2]) if found[2] and reading.year else None
+    for place, found in matched_lines(members, request, AUTHORS_LINE, shape):
+        labels = [tidy(found[3])] if request.labelled and found[3].strip() else []
+        year = int(found[2]) if found[2] and request.options.year else None
         yield Record(place, found[1].strip(), labels, found[4].replace(";", " "), year=year)
 
 
-def read_svmlight(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
+def read_svmlight(members: list[Member], request: Request) -> Iterator[Record]:
     shape = "label term:count term:count ..., with numbers for terms"
-    for place, found in matched_lines(members, reading, SVMLIGHT_LINE, shape, comment="#"):
+    for place, found in matched_lines(members, request, SVMLIGHT_LINE, shape, comment="#"):
         # The format's labels are numbers, so +1, 1 and 1.0 are one class.
-        names = (found[1] or "").split(",") if labelled else []
+        names = (found[1] or "").split(",") if request.labelled else []
         labels = [re.sub(r"^\+|(?<=[0-9])\.0*$", "", name) for name in names if name]
         yield Record(place, None, labels, found[2].replace(":", " "))
 
 
 def matched_lines(
     members: list[Member],
-    reading: FileOptions,
+    request: Request,
     pattern: re.Pattern[str],
     shape: str,
     comment: str = "\n",
 ) -> Iterator[tuple[str, re.Match[str]]]:
     for member in members:
-        for number, line in enumerate(lines(member, reading.encoding), 1):
+        for number, line in enumerate(lines(member, request), 1):
             if line := line.partition(comment)[0].strip():
                 place = f"{member.place}, line {number}"
                 if not (found := pattern.fullmatch(line)):

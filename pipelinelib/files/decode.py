@@ -1,58 +1,130 @@
-"""Bytes to text."""
+"""Bytes to text. What is not UTF-8 is named by chardet, or refused if chardet is unsure."""
 
 import codecs
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
 
 import chardet
 
 from pipelinelib.errors import InputError
 from pipelinelib.files.limits import MAX_DOCUMENT_BYTES, check_size
-from pipelinelib.files.members import Member
+from pipelinelib.files.member import Member
+from pipelinelib.files.request import Request
 
-# What spreadsheets and editors save in. More single-byte candidates would blur Windows-1252.
-ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp932", "gb18030", "cp949", "big5hkscs"),
+UTF8 = "utf-8"
+WESTERN = "Windows-1252"
+WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+CODE_PAGES = (
+    *(f"cp{number}" for number in range(1250, 1259)),
+    *("cp874", "mac_roman", "iso8859_2", "koi8_r", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
-SAMPLE_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 20
+PASSAGE = re.compile(rb"[^\0-\x1f]{1,160}[^\0- ]*")
+PASSAGES_JUDGED = 1000
+UTF8_SHARE = 0.03  # fewer passages than this can be valid UTF-8 by chance
+# chardet's scores, as shares of the best one.
+WESTERN_WINS = 0.9
+WESTERN_TIES = 0.82
+RIVAL_TIES = 0.97
+NO_LANGUAGE = 0.02  # a best score this low recognises nothing
+OWN_EVIDENCE_BYTES = 100
+ASCII = bytes(range(128))
 UNDECODED = "\udfff"  # no codec gives it; marking bad bytes with it finds their line
+NOT_TYPED = re.compile(f"[\x80-\x9f{UNDECODED}]")  # control codes, or no character at all
 
 codecs.register_error("credence.mark", lambda error: (UNDECODED, error.end))  # type: ignore[attr-defined]
 
 
-def is_plain(data: bytes) -> bool:
-    return data.isascii() and b"\0" not in data
-
-
-def detect(sample: bytes, place: str) -> str:
-    if is_plain(sample):
-        return "utf-8"
-    found = chardet.detect(sample, max_bytes=len(sample), include_encodings=ENCODINGS)["encoding"]
-    if found is None:
-        raise InputError(f"{place} is not plain text. Convert it, or leave it out with `members`.")
-    return found
-
-
-def document_text(member: Member, encoding: str | None) -> str:
-    """A file that is one document. A stray byte costs one word, so it is not refused."""
-    check_size(member.size, member.place, MAX_DOCUMENT_BYTES)
-    data = member.read()
-    return data.decode(encoding or detect(data, member.place), "replace").removeprefix("\ufeff")
-
-
-def lines(member: Member, encoding: str | None) -> Iterator[str]:
+def lines(member: Member, request: Request, limit: int = MAX_DOCUMENT_BYTES) -> Iterator[str]:
     """The lines of a file, with their endings. Only CR and LF end a line."""
+    if member.place not in request.encodings:
+        found = request.options.encoding or unicode_form(member) or code_page([member])
+        request.decoded(member.place, found)
+    encoding = request.encodings[member.place]
     with member.open() as file:
-        if encoding is None:
-            while (sample := file.read(SAMPLE_BYTES) + file.readline(4096)) and is_plain(sample):
-                pass
-            encoding = detect(sample, member.place)
-            file.seek(0)
         text = io.TextIOWrapper(file, encoding, "credence.mark", newline="")
-        for number, line in enumerate(iter(lambda: text.readline(MAX_DOCUMENT_BYTES + 1), ""), 1):
-            if len(line) > MAX_DOCUMENT_BYTES or UNDECODED in line:
+        for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
+            if len(line) > limit or UNDECODED in line:
                 place = f"{member.place}, line {number},"
-                check_size(len(line), place, MAX_DOCUMENT_BYTES)
-                raise InputError(f"{place} is not in {encoding}. Mend it, or set `encoding`.")
+                check_size(len(line), place, limit)
+                raise InputError(
+                    f"{place} is not in {encoding}, as the file otherwise seems to be. "
+                    "Mend that line, or set `encoding`."
+                )
             yield line.removeprefix("\ufeff")
+
+
+def document_texts(members: Sequence[Member], request: Request) -> Iterator[str]:
+    """Files that are each one document. A stray byte costs one word, so it is not refused."""
+    # A few accents cannot tell their code page, but those of all the files can.
+    shared_code_page = cache(lambda: code_page(m for m in members if not unicode_form(m)))
+    for member in members:
+        check_size(member.size, member.place, MAX_DOCUMENT_BYTES)
+        data = member.read()
+        encoding = request.options.encoding
+        if encoding is None and data.isascii() and b"\0" not in data:
+            encoding = UTF8
+        elif encoding is None:
+            is_telling = len(data.translate(None, ASCII)) >= OWN_EVIDENCE_BYTES
+            encoding = unicode_form(member)
+            encoding = encoding or (code_page([member]) if is_telling else shared_code_page())
+        request.decoded(member.place, encoding)
+        yield data.decode(encoding, "replace").removeprefix("\ufeff")
+
+
+def passages(member: Member) -> Iterator[bytes]:
+    """The stretches that are not ASCII. The rest would only drown their evidence."""
+    with member.open() as file:
+        while block := file.read(BLOCK_BYTES) + file.readline(BLOCK_BYTES):
+            if not block.isascii():
+                yield from (found for found in PASSAGE.findall(block) if not found.isascii())
+
+
+def unicode_form(member: Member) -> str | None:
+    """UTF-8, even with stray bytes; UTF-16 or -32; or None for a code page."""
+    with member.open() as file:
+        head = file.read(BLOCK_BYTES)
+    if b"\0" in head or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        found = chardet.detect(head, include_encodings=(UTF8, *WIDE, "cp1252"))["encoding"]
+        if found is None:
+            raise not_text(member)
+        if found.lower() in WIDE:
+            return found
+    sample = list(islice(passages(member), PASSAGES_JUDGED))
+    valid = sum(UNDECODED not in passage.decode(UTF8, "credence.mark") for passage in sample)
+    return UTF8 if valid >= UTF8_SHARE * len(sample) else None
+
+
+def code_page(members: Iterable[Member]) -> str:
+    """The code page that these files share."""
+    found = ((member, passage) for member in members for passage in passages(member))
+    sources, sample = zip(*islice(found, PASSAGES_JUDGED), strict=True)
+    data = b"\n".join(sample)
+    # Code pages that give the same text are no rivals.
+    readings: dict[str, tuple[str, float]] = {}
+    for guess in chardet.detect_all(data, ignore_threshold=True, include_encodings=CODE_PAGES):
+        if name := guess["encoding"]:
+            text = data.decode(name, "credence.mark")
+            if not NOT_TYPED.search(text):
+                readings.setdefault(text, (name, guess["confidence"]))
+    if not readings:
+        return WESTERN
+    (best, score), *rivals = readings.values()
+    western = readings.get(data.decode(WESTERN, "credence.mark"))
+    if western and (western[1] >= WESTERN_WINS * score or score < NO_LANGUAGE):
+        return WESTERN
+    if rivals and rivals[0][1] >= (WESTERN_TIES if rivals[0] == western else RIVAL_TIES) * score:
+        raise InputError(
+            f"{sources[0].place} is not in UTF-8, and could be in {best} or {rivals[0][0]}. "
+            "Set `encoding` to the right one, or save it as UTF-8."
+        )
+    return best
+
+
+def not_text(member: Member) -> InputError:
+    return InputError(
+        f"{member.place} is not plain text. Convert it, or leave it out with `members`."
+    )

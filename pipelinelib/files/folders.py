@@ -5,35 +5,37 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pipelinelib.errors import InputError
-from pipelinelib.files.decode import document_text
-from pipelinelib.files.members import Member
+from pipelinelib.files.decode import document_texts, not_text
+from pipelinelib.files.member import Member
 from pipelinelib.files.record import Record, tidy
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.request import Request
 
 NOT_TEXT = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".xls", ".xlsx")
 
 
-def read_folders(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
+def read_folders(members: list[Member], request: Request) -> Iterator[Record]:
     for member in members:
         if member.suffix in NOT_TEXT and "/" in member.name:
-            raise InputError(
-                f"{member.place} is not plain text. Convert it, or leave it out with `members`."
-            )
-    if not labelled:
-        for member in members:
-            yield Record(member.place, member.name, [], document_text(member, reading.encoding))
+            raise not_text(member)
+    if not request.labelled:
+        for member, text in zip(members, document_texts(members, request), strict=True):
+            yield Record(member.place, member.name, [], text)
         return
 
     paths = class_paths(members)
-    level = reading.label_level or plain_level(list(paths), members[0].place.split("/")[0])
+    level = request.options.label_level or plain_level(list(paths), members[0].place.split("/")[0])
+    paths = {parts: member for parts, member in paths.items() if len(parts) > level}
+    inside = {member.name for member in paths.values()}
+    for member in members:
+        if member.name not in inside:
+            request.remarks.add("Skipped, as it is in no class's folder", member.place)
     # One name with one text in several folders is one document with several classes.
     records: dict[tuple[str, str], Record] = {}
-    for parts, member in paths.items():
-        if len(parts) > level:
-            text = document_text(member, reading.encoding)
-            key = (parts[-1] if text.strip() else member.name, text)
-            record = records.setdefault(key, Record(member.place, "/".join(parts), [], text))
-            record.labels = sorted({*record.labels, tidy(parts[level - 1])})
+    texts = document_texts(list(paths.values()), request)
+    for (parts, member), text in zip(paths.items(), texts, strict=True):
+        key = (parts[-1] if text.strip() else member.name, text)
+        record = records.setdefault(key, Record(member.place, "/".join(parts), [], text))
+        record.labels = sorted({*record.labels, tidy(parts[level - 1])})
     yield from records.values()
 
 

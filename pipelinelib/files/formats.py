@@ -10,14 +10,15 @@ from pipelinelib.errors import InputError
 from pipelinelib.files import reuters, tables
 from pipelinelib.files.counted import read_counts, read_svmlight
 from pipelinelib.files.folders import read_folders
-from pipelinelib.files.members import Member, is_container, members_of
+from pipelinelib.files.member import Member
+from pipelinelib.files.members import is_container, members_of
 from pipelinelib.files.record import Record
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.request import Request
 
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[list[Member], FileOptions, bool], Iterator[Record]]
+    read: Callable[[list[Member], Request], Iterator[Record]]
     suffixes: tuple[str, ...] = ()
     counted: bool = False  # it holds term counts, not text
     blank_is_question: bool = True  # a document without a label is one to classify
@@ -35,25 +36,27 @@ ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
 
 @contextmanager
 def open_records(
-    path: Path, reading: FileOptions, labelled: bool, usual: str | None = None
+    path: Path, request: Request, usual: str | None = None
 ) -> Iterator[tuple[str, Iterator[Record]]]:
     """The format's name, and the records. `usual` is for a file whose ending says nothing."""
-    with members_of(path, reading.members) as members:
+    with members_of(path, request.remarks, request.options.members) as members:
         top = min(member.name.count("/") for member in members)
         data = [m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)]
-        name = reading.format or infer(path, data, labelled) or usual
-        if name != "folders" or not labelled:  # inside a class folder, any file is a document
+        name = request.options.format or infer(path, data, request.labelled) or usual
+        if (
+            name != "folders" or not request.labelled
+        ):  # inside a class folder, any file is a document
             members = data or members
         if name is None:
             raise InputError(
                 f"{path}: its ending does not tell its format. "
                 f"Set `format` to one of {list(FORMATS)}."
             )
-        if name != "table" and (reading.authors or reading.references):
+        if name != "table" and (request.options.authors or request.options.references):
             raise InputError(
                 f"{path} is read as {name}, which has no authors or references column."
             )
-        yield name, FORMATS[name].read(members, reading, labelled)
+        yield name, FORMATS[name].read(members, request)
 
 
 def infer(path: Path, members: list[Member], labelled: bool) -> str | None:

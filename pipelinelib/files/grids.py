@@ -10,10 +10,11 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook
 
 from pipelinelib.errors import InputError
+from pipelinelib.files.archives import check_zip
 from pipelinelib.files.decode import lines
 from pipelinelib.files.limits import MAX_DOCUMENT_BYTES
-from pipelinelib.files.members import Member, check_zip
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.member import Member
+from pipelinelib.files.request import Request
 
 Row = tuple[str, Sequence[Any]]  # its place, and its cells
 Fit = Callable[[Sequence[Any]], int]  # how many wanted columns a row names
@@ -35,9 +36,9 @@ def best_header(rows: Iterable[Sequence[Any]], fit: Fit) -> tuple[tuple[int, int
     return (max(merits), merits.index(max(merits))) if merits else ((0, 0), 0)
 
 
-def delimited_rows(member: Member, reading: FileOptions, fit: Fit) -> Iterator[Row]:
+def delimited_rows(member: Member, request: Request, fit: Fit) -> Iterator[Row]:
     """The separator is the one under which a line names the wanted columns."""
-    top = list(islice(lines(member, reading.encoding), HEADER_SEARCH))
+    top = list(islice(lines(member, request), HEADER_SEARCH))
     tried = {separator: best_header(_each_alone(top, separator), fit) for separator in SEPARATORS}
     separator = max(tried, key=lambda separator: tried[separator][0])
     skipped = tried[separator][1]
@@ -45,7 +46,7 @@ def delimited_rows(member: Member, reading: FileOptions, fit: Fit) -> Iterator[R
         separator = NO_SEPARATOR
 
     def rows(quoting: Any) -> Iterator[Row]:
-        body = islice(lines(member, reading.encoding), skipped, None)
+        body = islice(lines(member, request), skipped, None)
         reader = csv.reader(
             body, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
         )
@@ -85,20 +86,20 @@ def sheet_cells(book: CalamineWorkbook, name: str, merges: bool) -> list[list[An
     return rows
 
 
-def workbook_rows(member: Member, reading: FileOptions, fit: Fit) -> Iterator[Row]:
+def workbook_rows(member: Member, request: Request, fit: Fit) -> Iterator[Row]:
     data = io.BytesIO(member.read())
     if zipfile.is_zipfile(data):
         check_zip(zipfile.ZipFile(data), member.place)
     data.seek(0)
     try:
         book = CalamineWorkbook.from_filelike(data)
-        if reading.sheet not in (None, *book.sheet_names):
+        if request.options.sheet not in (None, *book.sheet_names):
             raise InputError(
-                f"{member.place} has the sheets {book.sheet_names}, not {reading.sheet!r}."
+                f"{member.place} has the sheets {book.sheet_names}, not {request.options.sheet!r}."
             )
         sheets = {
             name: sheet_cells(book, name, merges=member.suffix != ".ods")
-            for name in ([reading.sheet] if reading.sheet else book.sheet_names)
+            for name in ([request.options.sheet] if request.options.sheet else book.sheet_names)
         }
     except CalamineError as error:
         raise InputError(f"{member.place} cannot be read as a workbook: {error}") from None

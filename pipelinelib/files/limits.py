@@ -10,3 +10,9 @@ MAX_MEMBERS = 2_000_000
 def check_size(size: int, what: str, limit: int = MAX_FILE_BYTES) -> None:
     if size > limit:
         raise InputError(f"{what} is over the limit of {limit >> 20:,} MiB.")
+
+
+def check_unpacked(files: int, size: int, place: str) -> None:
+    check_size(size, f"What {place} unpacks to")
+    if files > MAX_MEMBERS:
+        raise InputError(f"{place} holds more than the limit of {MAX_MEMBERS:,} files.")

@@ -1,10 +1,12 @@
 """What a reader is asked to do."""
 
 import codecs
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import Field, field_validator
 
+from pipelinelib.files.remarks import Remarks
 from pipelinelib.settings import OneOrMore, Settings
 
 
@@ -31,3 +33,18 @@ class FileOptions(Settings):
             return encoding and codecs.lookup(encoding).name
         except LookupError:
             raise ValueError(f"{encoding!r} is not an encoding that Python knows.") from None
+
+
+@dataclass
+class Request:
+    """One reading of one path, and what has been found out on the way."""
+
+    options: FileOptions
+    labelled: bool  # whether labels are wanted
+    remarks: Remarks = field(default_factory=Remarks)
+    encodings: dict[str, str] = field(default_factory=dict)  # by place
+
+    def decoded(self, place: str, encoding: str) -> None:
+        self.encodings[place] = encoding
+        if not codecs.lookup(encoding).name.startswith("utf-8"):
+            self.remarks.add(f"Decoded as {encoding}", place)

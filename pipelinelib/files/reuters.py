@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pipelinelib.errors import InputError
 from pipelinelib.files.decode import lines
-from pipelinelib.files.members import Member
+from pipelinelib.files.member import Member
 from pipelinelib.files.record import Record
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.request import Request
 
 SUFFIXES = (".sgm", ".sgml")
 STORY_TAG = re.compile(r"<(/?)REUTERS\b([^>]*)>", re.IGNORECASE)
@@ -19,16 +19,16 @@ ELEMENT = {
 }
 
 
-def read_reuters(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
+def read_reuters(members: list[Member], request: Request) -> Iterator[Record]:
     for member in [m for m in members if m.suffix in SUFFIXES] or members:
-        content = "".join(lines(member, reading.encoding))
+        content = "".join(lines(member, request))
         tags = STORY_TAG.finditer(content)
         for number, opening in enumerate(tags, 1):
             place, closing = f"{member.place}, story {number}", next(tags, None)
             if opening[1] or closing is None or not closing[1]:
                 raise InputError(f"{place}: <REUTERS> and </REUTERS> do not pair up.")
             story, newid = content[opening.end() : closing.start()], NEWID.search(opening[2])
-            topics = ELEMENT["D"].findall(inside("TOPICS", story)) if labelled else []
+            topics = ELEMENT["D"].findall(inside("TOPICS", story)) if request.labelled else []
             text = f"{inside('TITLE', story)}\n{inside('BODY', story)}".strip()
             yield Record(
                 place,

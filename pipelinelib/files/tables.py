@@ -12,9 +12,9 @@ import pyarrow.parquet as pq
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.decode import lines
 from pipelinelib.files.grids import Row, delimited_rows, workbook_rows
-from pipelinelib.files.members import Member
+from pipelinelib.files.member import Member
 from pipelinelib.files.record import Record, folded, tidy
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.request import Request
 
 DELIMITED = (".csv", ".tsv", ".tab")
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -29,13 +29,18 @@ YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f]?([0-9]{3})(?![0-9])")
 class Columns:
     """The columns that a reading asks for, found whatever their letter case and spacing."""
 
-    def __init__(self, reading: FileOptions, labelled: bool) -> None:
-        self.id = "id" if reading.id is None else reading.id
-        required = [*reading.text, reading.authors, reading.references, reading.year]
-        if labelled:
-            required += [reading.label, reading.id]
+    def __init__(self, request: Request) -> None:
+        self.id = "id" if request.options.id is None else request.options.id
+        required = [
+            *request.options.text,
+            request.options.authors,
+            request.options.references,
+            request.options.year,
+        ]
+        if request.labelled:
+            required += [request.options.label, request.options.id]
         if (
-            reading.references
+            request.options.references
         ):  # they are matched against ids, so row numbers would make false links
             required += [self.id or "id"]
         self.required = [name for name in dict.fromkeys(required) if name]
@@ -66,41 +71,41 @@ class Columns:
                 )
 
 
-def read_tables(members: list[Member], reading: FileOptions, labelled: bool) -> Iterator[Record]:
-    columns = Columns(reading, labelled)
+def read_tables(members: list[Member], request: Request) -> Iterator[Record]:
+    columns = Columns(request)
     for member in [m for m in members if m.suffix in SUFFIXES] or members:
         if member.suffix in PARQUET:
             rows = parquet_cells(member, columns)
         elif member.suffix in JSON:
-            rows = json_cells(member, reading, columns)
+            rows = json_cells(member, request, columns)
         else:
             grid = workbook_rows if member.suffix in WORKBOOKS else delimited_rows
-            rows = grid_cells(grid(member, reading, columns.fit), member, reading, columns)
+            rows = grid_cells(grid(member, request, columns.fit), member, request, columns)
         for place, cells in rows:
-            text = "\n".join([as_text(cells.get(name)) for name in reading.text])
+            text = "\n".join([as_text(cells.get(name)) for name in request.options.text])
             name = as_text(cells[columns.id]).strip() if columns.id in cells else None
             record = Record(place, name, [], text)
-            if labelled:
-                record.labels += as_labels(cells.get(reading.label))
-            if reading.authors:
-                record.authors += map(folded, as_list(cells.get(reading.authors)))
-            if reading.references:
-                record.references += as_list(cells.get(reading.references))
-            if reading.year:
-                record.year = as_year(cells.get(reading.year), place)
+            if request.labelled:
+                record.labels += as_labels(cells.get(request.options.label))
+            if request.options.authors:
+                record.authors += map(folded, as_list(cells.get(request.options.authors)))
+            if request.options.references:
+                record.references += as_list(cells.get(request.options.references))
+            if request.options.year:
+                record.year = as_year(cells.get(request.options.year), place)
             if record.id or record.labels or text.strip() or record.authors or record.references:
                 yield record
 
 
 def grid_cells(
-    rows: Iterator[Row], member: Member, reading: FileOptions, columns: Columns
+    rows: Iterator[Row], member: Member, request: Request, columns: Columns
 ) -> Iterator[Cells]:
     place, first = next(rows, (member.place, []))
     header = [as_text(cell) for cell in first]
     positions = columns.positions(header, place)
     columns.require(positions, header, place)
-    first_text = min(positions[name] for name in reading.text)
-    for place, cells in islice(rows, reading.skip_rows, None):
+    first_text = min(positions[name] for name in request.options.text)
+    for place, cells in islice(rows, request.options.skip_rows, None):
         if cells == first:  # files joined end to end repeat their header
             continue
         overflows = len(cells) > len(header) and as_text(list(cells[len(header) :])).strip()
@@ -130,10 +135,10 @@ def parquet_cells(member: Member, columns: Columns) -> Iterator[Cells]:
         raise InputError(f"{member.place} cannot be read as Parquet: {error}") from None
 
 
-def json_cells(member: Member, reading: FileOptions, columns: Columns) -> Iterator[Cells]:
+def json_cells(member: Member, request: Request, columns: Columns) -> Iterator[Cells]:
     keys_seen: dict[str, None] = {}
     positions: dict[tuple[str, ...], dict[str, int]] = {}
-    for place, row in json_objects(member, reading):
+    for place, row in json_objects(member, request):
         if not isinstance(row, dict):
             raise InputError(f'{place}: expected an object such as {{"text": ...}}.')
         keys, values = tuple(row), list(row.values())
@@ -144,7 +149,7 @@ def json_cells(member: Member, reading: FileOptions, columns: Columns) -> Iterat
     columns.require(set().union(*positions.values()), list(keys_seen), member.place)
 
 
-def json_objects(member: Member, reading: FileOptions) -> Iterator[tuple[str, Any]]:
+def json_objects(member: Member, request: Request) -> Iterator[tuple[str, Any]]:
     def load(text: str, first_line: int) -> Any:
         try:
             return json.loads(text)
@@ -152,7 +157,7 @@ def json_objects(member: Member, reading: FileOptions) -> Iterator[tuple[str, An
             line = first_line + error.lineno - 1
             raise InputError(f"{member.place}, line {line}: not JSON ({error.msg}).") from None
 
-    source = lines(member, reading.encoding)
+    source = lines(member, request)
     for number, line in enumerate(source, 1):
         if line.lstrip().startswith("["):
             for item, row in enumerate(load(line + "".join(source), number), 1):

@@ -6,10 +6,23 @@ from pathlib import Path
 
 from pipelinelib.errors import InputError
 
+JUNK_STARTS = (".", "~$", "_committed_", "_started_")
+JUNK_NAMES = ("__macosx", "thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata")
+
 
 def is_junk(name: str) -> bool:
-    """Hidden files, and what operating systems and office programs leave behind."""
-    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+    """Hidden files, and what operating systems, office programs and Spark leave behind."""
+    return name.startswith(JUNK_STARTS) or name.lower() in JUNK_NAMES
+
+
+def printable(name: str) -> str:
+    """Bytes that are not UTF-8 are taken for Latin-1, so that different names stay different."""
+    if name.isascii():
+        return name
+    try:
+        return name.encode().decode()
+    except UnicodeEncodeError:
+        return name.encode(errors="surrogateescape").decode("latin-1")
 
 
 def walk(
@@ -22,7 +35,7 @@ def walk(
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if is_junk(entry.name):
             continue
-        name = prefix + entry.name.encode(errors="replace").decode()
+        name = prefix + printable(entry.name)
         if entry.is_dir():
             yield from walk(entry.path, f"{name}/", (*above, real))
         elif entry.is_file():

@@ -11,14 +11,8 @@ from pipelinelib.corpus.source import Collection, Reading
 from pipelinelib.errors import InputError
 from pipelinelib.files import limits
 from tests.corpus.reading import contents, read
+from tests.files.making import make_files
 from tests.studies import ROOT
-
-
-def make_files(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
 
 
 @pytest.mark.parametrize("packing", [None, "zip", "gztar", "tar"])

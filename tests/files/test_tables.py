@@ -8,6 +8,7 @@ import pytest
 
 from pipelinelib.errors import InputError
 from tests.corpus.reading import contents, read
+from tests.files.making import text_file
 from tests.samples import write_table
 
 ROWS = [
@@ -22,11 +23,6 @@ EXPECTED = [
     ("8", "null", {"c": 1, "r": 1}),
     ("9", None, {"what": 1, "is": 1, "this": 1}),
 ]
-
-
-def text_file(tmp_path, text, name="a.csv"):
-    (tmp_path / name).write_text(text, encoding="utf-8", newline="")
-    return tmp_path / name
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
