@@ -1,0 +1,110 @@
+"""From a table's cell, of whatever type, to text, labels, a list or a year."""
+
+import ast
+import json
+import re
+import warnings
+from datetime import UTC, datetime
+from typing import Any
+
+from pipelinelib.errors import InputError
+from pipelinelib.files.record import tidy
+
+MAX_LIST_DEPTH = 10
+# A list as Python, NumPy, JSON or R prints it.
+ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]++(?:\.[0-9]++)?"""
+ITEMS = rf"\s*+(?:(?:{ITEM})(?:\s*+,\s*+|\s++|(?=[\])}}])))*+"
+PRINTED_LIST = re.compile(rf"\[{ITEMS}\]|c?\((?=['\"]){ITEMS}\)|\{{(?=['\"]){ITEMS}\}}")
+NO_YEAR = ("", "na", "n/a", "nan", "nat", "<na>", "null", "none", "-", "n.d.")
+MONTH, DAY = "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
+COMPACT_DATES = (
+    re.compile(rf"((?:19|20)[0-9]{{2}}){MONTH}(?:{DAY}(?:[0-9]{{4}}(?:[0-9]{{2}})?)?)?(?![0-9])"),
+    re.compile(r"[0-3]?[0-9][0-3][0-9]((?:19|20)[0-9]{2})$"),
+)
+YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f]?([0-9]{3})(?![0-9])")
+UNIX_TIME = re.compile(r"([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}){0,3}(?:\.[0-9]*)?")
+
+
+class CellError(InputError):
+    """What is wrong with a cell. Whoever knows its place and column puts those first."""
+
+
+def as_text(cell: Any) -> str:
+    if isinstance(cell, str):
+        # Half of a surrogate pair, as in a tweet that was cut short, cannot be stored.
+        return cell if cell.isascii() else cell.encode(errors="replace").decode()
+    if isinstance(cell, list):
+        return " ".join(map(as_text, flattened(cell)))
+    if isinstance(cell, dict):
+        fields = ", ".join(map(repr, list(cell)[:10]))
+        raise CellError(f"holds an object. Add a dot and one of its fields to the name: {fields}.")
+    if isinstance(cell, bytes):
+        try:
+            return cell.decode()
+        except UnicodeDecodeError:
+            raise CellError("holds bytes that are not UTF-8 text.") from None
+    if cell is None or cell != cell:
+        return ""
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def flattened(items: list[Any], depth: int = 1) -> list[Any]:
+    if depth > MAX_LIST_DEPTH:
+        raise CellError(f"holds lists that are nested more than {MAX_LIST_DEPTH} deep.")
+    flat = []
+    for item in items:
+        flat += flattened(item, depth + 1) if isinstance(item, list) else [item]
+    return flat
+
+
+def listed_items(cell: Any) -> list[str] | None:
+    """The items of a list, be it a real one or a printed one; None for any other cell."""
+    if isinstance(cell, list):
+        return [as_text(item) for item in flattened(cell)]
+    if isinstance(cell, str) and PRINTED_LIST.fullmatch(cell.strip()):
+        return [as_text(unquoted(item)) for item in re.findall(ITEM, cell)]
+    return None
+
+
+def unquoted(item: str) -> str:
+    if item[0] not in "'\"":
+        return item
+    if "\\" not in item:
+        return item[1:-1]
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about escapes that Python lacks
+            return json.loads(item) if item[0] == '"' else ast.literal_eval(item)
+    except (ValueError, SyntaxError):
+        return item[1:-1]
+
+
+def as_labels(cell: Any) -> list[str]:
+    """The labels as typed. `a; b` stays whole: only other rows can tell whether it is a list."""
+    if isinstance(cell, str) and cell.startswith('{"choices":'):  # from Label Studio
+        cell = cell.removeprefix('{"choices":').removesuffix("}")
+    elif isinstance(cell, dict) and "choices" in cell:
+        cell = cell["choices"]
+    items = listed_items(cell)
+    return list(filter(None, map(tidy, [as_text(cell)] if items is None else items)))
+
+
+def as_list(cell: Any) -> list[str]:
+    items = listed_items(cell)
+    if items is None:
+        items = as_text(cell).split(";")
+    return [item.strip() for item in items if item.strip()]
+
+
+def as_year(cell: Any) -> int | None:
+    """From a year, a date with or without separators, or a Unix time in any unit."""
+    text = as_text(cell).strip()
+    if text.casefold() in NO_YEAR:
+        return None
+    for pattern in COMPACT_DATES:
+        if found := pattern.match(text):
+            return int(found[1])
+    if found := UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(found[1]), UTC).year
+    if found := YEAR.search(text):
+        return int(found[1] + found[2])
+    raise CellError(f"holds {text[:40]!r}, which has no four-digit year.")

@@ -1,0 +1,85 @@
+"""The rows of a user's Parquet file."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipelinelib.errors import InputError
+from pipelinelib.files.columns import Cells, Columns
+from pipelinelib.files.fields import MISSING, field
+from pipelinelib.files.member import Member
+from pipelinelib.files.request import Request
+
+BATCH_ROWS = 1024
+
+
+def parquet_cells(member: Member, request: Request, columns: Columns) -> Iterator[Cells]:
+    try:
+        with (
+            member.open() as file,
+            pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table,
+        ):
+            yield from table_cells(table, member, request, columns)
+    except (pa.ArrowException, OSError, OverflowError) as error:
+        raise InputError(f"{member.place} cannot be read as Parquet: {error}") from None
+
+
+def table_cells(
+    table: pq.ParquetFile, member: Member, request: Request, columns: Columns
+) -> Iterator[Cells]:
+    schema = table.schema_arrow
+    header = list(dict.fromkeys([*schema.names, *nested_names(schema)]))
+    stored = {name: header[i] for name, i in columns.positions(header, member.place).items()}
+    columns.require(stored, header, member.place)
+    starts = tuple(f"{path}." for path in stored.values())
+    outermost = [name for name in schema.names if any(s.startswith(f"{name}.") for s in starts)]
+    label = request.options.label
+    classes = class_names(schema, stored[label]) if label in stored else None
+    batches = table.iter_batches(BATCH_ROWS, columns=outermost)
+    rows = (row for batch in batches for row in batch.to_pylist(maps_as_pydicts="lossy"))
+    for number, row in enumerate(rows, 1):
+        place = f"{member.place}, row {number}"
+        cells = {name: field(row, path) for name, path in stored.items()}
+        cells = {name: None if cell is MISSING else cell for name, cell in cells.items()}
+        if classes:
+            cells[label] = named_classes(cells[label], classes, place)
+        yield place, cells
+
+
+def nested_names(fields: Any, prefix: str = "") -> Iterator[str]:
+    for one in fields:
+        kind = one.type
+        while pa.types.is_list(kind) or pa.types.is_large_list(kind):
+            kind = kind.value_type
+        yield prefix + one.name
+        if pa.types.is_struct(kind):
+            yield from nested_names(kind, f"{prefix}{one.name}.")
+
+
+def class_names(schema: pa.Schema, column: str) -> list[str] | None:
+    """Hugging Face stores numbers, and their names in the schema."""
+    try:
+        about = json.loads((schema.metadata or {}).get(b"huggingface", "{}"))
+    except ValueError:
+        return None
+    for path in (f"{column}.names", f"{column}.feature.names", f"{column}.0.names"):
+        names = field(about, f"info.features.{path}")
+        if isinstance(names, list) and all(isinstance(name, str) for name in names):
+            return names
+    return None
+
+
+def named_classes(cell: Any, classes: list[str], place: str) -> list[Any]:
+    """A negative number stands for no label."""
+    labels = []
+    for number in cell if isinstance(cell, list) else [cell]:
+        if not isinstance(number, int):
+            labels.append(number)
+        elif number >= len(classes):
+            raise InputError(f"{place}: the file names {len(classes)} classes, not {number + 1}.")
+        elif number >= 0:
+            labels.append(classes[number])
+    return labels
