@@ -27,7 +27,7 @@ PASSAGES_JUDGED = 1000
 UTF8_SHARE = 0.03  # fewer passages than this can be valid UTF-8 by chance
 # chardet's scores, as shares of the best one.
 WESTERN_WINS = 0.9
-WESTERN_TIES = 0.82
+WESTERN_TIES = 0.75
 RIVAL_TIES = 0.97
 NO_LANGUAGE = 0.02  # a best score this low recognises nothing
 OWN_EVIDENCE_BYTES = 100

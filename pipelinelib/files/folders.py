@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pipelinelib.errors import InputError
+from pipelinelib.files import tables
 from pipelinelib.files.decode import document_texts, not_text
 from pipelinelib.files.member import Member
 from pipelinelib.files.record import Record, tidy
@@ -27,6 +28,15 @@ def read_folders(members: list[Member], request: Request) -> Iterator[Record]:
     paths = {parts: member for parts, member in paths.items() if len(parts) > level}
     inside = {member.name for member in paths.values()}
     for member in members:
+        if (
+            member.name in inside
+            and member.suffix in tables.SUFFIXES
+            and not request.options.format
+        ):
+            raise InputError(
+                f"{member.place} looks like a table, among folders of documents. Choose the files "
+                "to read with `members`, or set `format: folders` if it is one document."
+            )
         if member.name not in inside:
             request.remarks.add("Skipped, as it is in no class's folder", member.place)
     # One name with one text in several folders is one document with several classes.

@@ -1,15 +1,26 @@
 """The readers, and which of them a path calls for."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from pipelinelib.errors import InputError
 from pipelinelib.files import reuters, tables
+from pipelinelib.files.columns import Columns
 from pipelinelib.files.counted import read_counts, read_svmlight
+from pipelinelib.files.delimited import (
+    NO_SEPARATOR,
+    TAB,
+    choose_separator,
+    regularity,
+    split_alone,
+    top_lines,
+)
 from pipelinelib.files.folders import read_folders
+from pipelinelib.files.header import has_usual_names, named_header
+from pipelinelib.files.lines import FASTTEXT_LABEL, read_fasttext, read_lines
 from pipelinelib.files.member import Member
 from pipelinelib.files.members import is_container, members_of
 from pipelinelib.files.record import Record
@@ -27,9 +38,23 @@ class Format:
 FORMATS = {
     "table": Format(tables.read_tables, tables.SUFFIXES),
     "folders": Format(read_folders),
+    "fasttext": Format(read_fasttext),
+    "lines": Format(read_lines),
     "reuters21578": Format(reuters.read_reuters, reuters.SUFFIXES, blank_is_question=False),
     "counts": Format(read_counts, (".dat", ".counts"), counted=True),
     "svmlight": Format(read_svmlight, (".svm", ".svmlight", ".libsvm"), counted=True),
+}
+BY_SUFFIX = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
+UNREADABLE = {
+    ".arff": "Weka's ARFF format. Save it as CSV: Weka's Explorer can",
+    ".xml": "XML. Convert it to CSV or JSON",
+    ".zst": "Zstandard's compression. Unpack it first",
+    ".7z": "7-Zip's archive format. Unpack it first",
+    ".rar": "RAR's archive format. Unpack it first",
+    **dict.fromkeys((".arrow", ".feather"), "Arrow's own format. Save it as Parquet"),
+    **dict.fromkeys(
+        (".pdf", ".doc", ".docx", ".odt", ".rtf"), "a format for pages. Save it as text"
+    ),
 }
 ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
 
@@ -38,32 +63,109 @@ ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
 def open_records(
     path: Path, request: Request, usual: str | None = None
 ) -> Iterator[tuple[str, Iterator[Record]]]:
-    """The format's name, and the records. `usual` is for a file whose ending says nothing."""
-    with members_of(path, request.remarks, request.options.members) as members:
+    """The format's name, and a record for every row, each with an id.
+
+    `usual` is the format of a model's own documents, for a file that does not tell its own.
+    """
+    options = request.options
+    with members_of(path, request.remarks, options.members) as members:
         top = min(member.name.count("/") for member in members)
         data = [m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)]
-        name = request.options.format or infer(path, data, request.labelled) or usual
-        if (
-            name != "folders" or not request.labelled
-        ):  # inside a class folder, any file is a document
-            members = data or members
-        if name is None:
-            raise InputError(
-                f"{path}: its ending does not tell its format. "
-                f"Set `format` to one of {list(FORMATS)}."
-            )
-        if name != "table" and (request.options.authors or request.options.references):
+        data = data or members
+        name = options.format or infer(path, data, request, usual)
+        if name != "table" and (options.authors or options.references):
             raise InputError(
                 f"{path} is read as {name}, which has no authors or references column."
             )
-        yield name, FORMATS[name].read(members, request)
+        is_class_folders = name == "folders" and request.labelled  # there, any file is a document
+        chosen = members if is_class_folders else files_to_read(data, name, request)
+        names = {member.name for member in chosen}
+        for member in members:
+            if member.name not in names:
+                request.remarks.add(f"Skipped, as the rest is read as {name}", member.place)
+        yield name, with_ids(FORMATS[name].read(chosen, request))
 
 
-def infer(path: Path, members: list[Member], labelled: bool) -> str | None:
-    """By the files' endings; but folders of other files are classes, whatever lies beside them."""
-    known = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
-    names = {known[member.suffix] for member in members if member.suffix in known}
-    others = [member.name.rpartition("/")[0] for member in members if member.suffix not in known]
-    if len(names) == 1 and len(set(others)) < 2 and (labelled or len(others) * 2 < len(members)):
+def with_ids(records: Iterable[Record]) -> Iterator[Record]:
+    """Rows are numbered from 1 before any is dropped, so that every command numbers them alike."""
+    for number, record in enumerate(records, 1):
+        record.has_id = bool(record.id)
+        record.id = str(number) if record.id is None else record.id or f"#{number}"
+        yield record
+
+
+def files_to_read(members: list[Member], name: str, request: Request) -> list[Member]:
+    if name == "folders" and not request.options.format:
+        return [member for member in members if member.suffix not in tables.SUFFIXES] or members
+    if FORMATS[name].counted:  # such files have all sorts of endings
+        return members
+    return [member for member in members if member.suffix in FORMATS[name].suffixes] or members
+
+
+def infer(path: Path, members: list[Member], request: Request, usual: str | None) -> str:
+    """By the files' endings, and else by their first lines.
+
+    Several folders of other files are classes, whatever lies beside them.
+    """
+    names = {BY_SUFFIX[member.suffix] for member in members if member.suffix in BY_SUFFIX}
+    others = [member for member in members if member.suffix not in BY_SUFFIX]
+    folders = {member.name.rpartition("/")[0] for member in others}
+    are_documents = len(folders) > 1 if request.labelled else len(others) * 2 > len(members)
+    if len(names) == 1 and not are_documents:
         return names.pop()
-    return "folders" if is_container(path) else None
+    if names and not others:
+        raise InputError(f"{path} mixes the formats {sorted(names)}. Choose files with `members`.")
+    if len(members) == 1 and members[0].suffix in UNREADABLE:
+        raise InputError(f"{members[0].place} is in {UNREADABLE[members[0].suffix]}.")
+    if not is_container(path):
+        return lone_file_format(members[0], request, usual)
+    stated = stated_format(members[0], request) if len(folders) == 1 and not names else None
+    if stated and all(stated_format(member, request) == stated for member in members):
+        return stated
+    return "folders"
+
+
+def stated_format(member: Member, request: Request) -> str | None:
+    """The format that a file's first line shows, by fastText's labels or by naming the columns."""
+    try:
+        first = [line for line in top_lines(member, request.trial()) if line.strip()][:1]
+    except InputError:  # the reader will say what is wrong with it
+        return None
+    if first and FASTTEXT_LABEL.search(first[0]):
+        return "fasttext"
+    columns = Columns(request)
+    separator, _ = choose_separator(first, columns)
+    named, _ = named_header([split_alone(line, separator) for line in first], columns)
+    return "table" if named else None
+
+
+def lone_file_format(member: Member, request: Request, usual: str | None) -> str:
+    if name := stated_format(member, request):
+        return name
+    if usual and (FORMATS[usual].counted or usual == "reuters21578"):
+        return usual
+    if looks_like_a_table(member, request):
+        return "table"
+    if request.labelled:
+        raise InputError(
+            f"{member.place}: neither its ending nor its first lines tell its format. "
+            f"Set `format` to one of {list(FORMATS)}."
+        )
+    if usual == "folders":
+        remark = "Read as one document, like the model's own; `format: lines` makes each line one"
+        request.remarks.add(remark, member.place)
+        return usual
+    return "lines"
+
+
+def looks_like_a_table(member: Member, request: Request) -> bool:
+    top = top_lines(member, request.trial())
+    columns = Columns(request)
+    separator, _ = choose_separator(top, columns)
+    if separator == NO_SEPARATOR:
+        return False
+    if request.labelled or 2 * sum(TAB in line for line in top) > len(top):
+        return True
+    # New documents may be lines of prose, which has commas too.
+    is_headed = has_usual_names([split_alone(line, separator) for line in top])
+    return regularity(top, separator) == 1 and (is_headed or columns.are_numbered)

@@ -1,113 +1,131 @@
-"""Rows of delimited text and of workbooks, from the header down."""
+"""From the rows of delimited text or of a sheet to the cells that are wanted."""
 
-import csv
-import io
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, dropwhile, islice
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook
-
-from pipelinelib.errors import InputError
-from pipelinelib.files.archives import check_zip
-from pipelinelib.files.decode import lines
-from pipelinelib.files.limits import MAX_DOCUMENT_BYTES
-from pipelinelib.files.member import Member
+from pipelinelib.errors import InputError, counted
+from pipelinelib.files import header as headers
+from pipelinelib.files.cells import as_text
+from pipelinelib.files.columns import Cells, Columns
+from pipelinelib.files.record import folded
 from pipelinelib.files.request import Request
 
-Row = tuple[str, Sequence[Any]]  # its place, and its cells
-Fit = Callable[[Sequence[Any]], int]  # how many wanted columns a row names
+Row = tuple[str, Sequence[Any]]  # its place, and its cells; an empty line has none
 
-HEADER_SEARCH = 50
-SEPARATORS = ",\t;|"
-NO_SEPARATOR = "\x1f"
-
-csv.field_size_limit(MAX_DOCUMENT_BYTES)
+UNNAMED = "Left out text in a column with no name, whose number you could add to `text`"
+SHORT = "Has fewer cells than the header, as a line break outside quotation marks would cause"
 
 
-def best_header(rows: Iterable[Sequence[Any]], fit: Fit) -> tuple[tuple[int, int], int]:
-    """How well the likeliest header among the first rows fits, and its position."""
-    merits = [
-        (named, 0 if named else sum(cell != "" for cell in row))
-        for row in islice(rows, HEADER_SEARCH)
-        for named in [fit(row)]
-    ]
-    return (max(merits), merits.index(max(merits))) if merits else ((0, 0), 0)
+def grid_cells(
+    rows: Iterator[Row], place: str, request: Request, columns: Columns
+) -> Iterator[Cells]:
+    """`rows` starts at the top of the file or sheet at `place`."""
+    rows = dropwhile(lambda row: is_empty(row[1]), rows)
+    first_rows = list(islice(rows, headers.HEADER_SEARCH))
+    _, above = headers.named_header(as_top(first_rows), columns)
+    for title, cells in first_rows[:above]:
+        if not is_empty(cells):
+            request.remarks.add("Skipped, as it lies above the header", title)
+    first_rows = first_rows[above:]
+    if not first_rows:
+        raise InputError(f"{place} is empty, so there is no column {columns.text[0]!r}.")
+    top = [cells for cells in as_top(first_rows) if cells]
+    positions, has_header = locate(top, first_rows[0][0], request, columns)
+    first_text = min(positions[name] for name in columns.text)
+    skipped = request.options.skip_rows or headers.orange_rows(top, first_text) * has_header
+    if skipped and not request.options.skip_rows:
+        request.remarks.add("Skipped Orange's rows of types and roles, below", first_rows[0][0])
+    body = islice(chain(first_rows, rows), has_header + skipped, None)
+    if has_header:
+        refuse_row_names(top, first_rows[0][0])
+    header = top[0] if has_header else [str(number + 1) for number in range(len(top[0]))]
+    yield from wanted_cells(body, header, positions, first_text, request)
 
 
-def delimited_rows(member: Member, request: Request, fit: Fit) -> Iterator[Row]:
-    """The separator is the one under which a line names the wanted columns."""
-    top = list(islice(lines(member, request), HEADER_SEARCH))
-    tried = {separator: best_header(_each_alone(top, separator), fit) for separator in SEPARATORS}
-    separator = max(tried, key=lambda separator: tried[separator][0])
-    skipped = tried[separator][1]
-    if top and separator not in top[skipped]:
-        separator = NO_SEPARATOR
+def as_top(rows: list[Row]) -> list[list[str]]:
+    return [list(map(as_text, cells)) for _, cells in rows]
 
-    def rows(quoting: Any) -> Iterator[Row]:
-        body = islice(lines(member, request), skipped, None)
-        reader = csv.reader(
-            body, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+
+def is_empty(cells: Sequence[Any]) -> bool:
+    return not any(as_text(cell).strip() for cell in cells)
+
+
+def locate(
+    top: headers.Top, place: str, request: Request, columns: Columns
+) -> tuple[dict[str, int], bool]:
+    """The positions of the wanted columns, and whether the first row is a header."""
+    first = top[0]
+    if not columns.are_numbered or headers.numbers_are_names(top, columns):
+        positions = columns.positions(first, place)
+        advice = "" if positions else headers.missing_header_advice(top, request.labelled)
+        columns.require(positions, first, place, advice)
+        return positions, True
+    has_header = headers.has_usual_names(top)
+    positions = columns.positions(first if has_header else [""] * len(first), place)
+    advice = f" It has {counted(len(first), 'column')}, numbered from 1."
+    columns.require(positions, first, place, advice)
+    chosen = [folded(first[positions[name]]) for name in columns.text]
+    if has_header and "text" in map(folded, first) and "text" not in chosen:
+        raise InputError(
+            f"{place}: column {columns.text[0]} is headed {chosen[0]!r}, and another 'text'. "
+            "Name the one that you mean, as in `text: text`."
         )
-        start = skipped + 1
-        try:
-            for cells in reader:
-                yield f"{member.place}, line {start}", cells
-                start = skipped + reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"{member.place}, line {start}: a quoted cell is not closed properly ({error}). "
-                'A quotation mark inside a quoted cell is written "".'
-            ) from None
-
-    if separator in ("\t", NO_SEPARATOR):
-        # Spreadsheets quote such files, and most programs do not.
-        try:
-            for _ in rows(csv.QUOTE_MINIMAL):
-                pass
-        except InputError:
-            return rows(csv.QUOTE_NONE)
-    return rows(csv.QUOTE_MINIMAL)
+    return positions, has_header
 
 
-def _each_alone(top: list[str], separator: str) -> Iterator[list[str]]:
-    for line in top:
-        yield next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+def refuse_row_names(top: headers.Top, place: str) -> None:
+    header, *below = top
+    if len(below) > 1 and all(
+        len(row) == len(header) + 1 and row[-1].strip() for row in below[:-1]
+    ):
+        raise InputError(
+            f"{place}: every row has one more cell than the header, as when R writes row names. "
+            "Save it with row.names=FALSE, or add a name for the first column."
+        )
 
 
-def sheet_cells(book: CalamineWorkbook, name: str, merges: bool) -> list[list[Any]]:
-    """A label that is merged down a column belongs to each of its rows."""
-    sheet = book.get_sheet_by_name(name, load_merged_cells=merges)
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges if merges else ():
-        for row in rows[top + 1 : bottom + 1] if left == right else ():
-            row[left : left + 1] = rows[top][left : left + 1]
-    return rows
+def wanted_cells(
+    rows: Iterator[Row],
+    header: Sequence[str],
+    positions: dict[str, int],
+    first_text: int,
+    request: Request,
+) -> Iterator[Cells]:
+    width = len(header)
+    unnamed = [
+        position
+        for position in range(first_text, width)
+        if not header[position].strip() and position not in positions.values()
+    ]
+    # In a single column, an empty line is how a blank cell is saved; after the last row it is not.
+    empty_lines: list[str] = []
+    for place, cells in rows:
+        if len(cells) != width and len(cells) < 2 and is_empty(cells):
+            empty_lines += [place] * (width == 1)
+            continue
+        if empty_lines:
+            yield from ((line, dict.fromkeys(positions)) for line in empty_lines)
+            empty_lines = []
+        if width > 1 and cells == header:
+            request.remarks.add("Skipped, as it repeats the header", place)
+            continue
+        if len(cells) != width:
+            check_width(place, cells, width, first_text, request)
+            cells = [*cells, *[""] * width]
+        if unnamed and not is_empty([cells[position] for position in unnamed]):
+            request.remarks.add(UNNAMED, place)
+        yield place, {name: cells[position] for name, position in positions.items()}
 
 
-def workbook_rows(member: Member, request: Request, fit: Fit) -> Iterator[Row]:
-    data = io.BytesIO(member.read())
-    if zipfile.is_zipfile(data):
-        check_zip(zipfile.ZipFile(data), member.place)
-    data.seek(0)
-    try:
-        book = CalamineWorkbook.from_filelike(data)
-        if request.options.sheet not in (None, *book.sheet_names):
-            raise InputError(
-                f"{member.place} has the sheets {book.sheet_names}, not {request.options.sheet!r}."
-            )
-        sheets = {
-            name: sheet_cells(book, name, merges=member.suffix != ".ods")
-            for name in ([request.options.sheet] if request.options.sheet else book.sheet_names)
-        }
-    except CalamineError as error:
-        raise InputError(f"{member.place} cannot be read as a workbook: {error}") from None
-    tried = {name: best_header(rows, fit) for name, rows in sheets.items()}
-    name = max(tried, key=lambda name: tried[name][0])
-    merit, skipped = tried[name]
-    rivals = [other for other in tried if tried[other][0] == merit]
-    if merit[0] and len(rivals) > 1:
-        raise InputError(f"{member.place}: the sheets {rivals} all fit. Choose one with `sheet`.")
-    for number, cells in islice(enumerate(sheets[name], 1), skipped, None):
-        yield f"{member.place}, sheet {name}, row {number}", cells
+def check_width(
+    place: str, cells: Sequence[Any], width: int, first_text: int, request: Request
+) -> None:
+    lacks_its_text = len(cells) <= first_text and not is_empty(cells)
+    if lacks_its_text or not is_empty(cells[width:]):
+        raise InputError(
+            f"{place}: the row has {len(cells)} cells and the header {width}. "
+            "Text with a separator or a line break in it must be in quotation marks."
+        )
+    if len(cells) < width:
+        request.remarks.add(SHORT, place)

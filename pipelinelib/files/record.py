@@ -13,6 +13,7 @@ class Record:
     authors: list[str] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
     year: int | None = None
+    has_id: bool = True  # and not just the number of its row
 
 
 def tidy(name: str) -> str:

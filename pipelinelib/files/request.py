@@ -9,11 +9,13 @@ from pydantic import Field, field_validator
 from pipelinelib.files.remarks import Remarks
 from pipelinelib.settings import OneOrMore, Settings
 
+FormatName = Literal["table", "folders", "fasttext", "lines", "reuters21578", "counts", "svmlight"]
+
 
 class FileOptions(Settings):
     """Where in a file the documents are."""
 
-    format: Literal["table", "folders", "reuters21578", "counts", "svmlight"] | None = None
+    format: FormatName | None = None
     text: OneOrMore = Field(["text"], min_length=1)
     label: str = "label"
     id: str | None = None
@@ -21,6 +23,7 @@ class FileOptions(Settings):
     references: str | None = None
     year: str | None = None
     encoding: str | None = None
+    quoting: Literal["standard", "backslash", "none"] | None = None
     members: OneOrMore = []
     sheet: str | None = None
     skip_rows: int = Field(0, ge=0)
@@ -43,6 +46,10 @@ class Request:
     labelled: bool  # whether labels are wanted
     remarks: Remarks = field(default_factory=Remarks)
     encodings: dict[str, str] = field(default_factory=dict)  # by place
+
+    def trial(self) -> "Request":
+        """The same request, for a look at a file that is to leave no remarks."""
+        return Request(self.options, self.labelled)
 
     def decoded(self, place: str, encoding: str) -> None:
         self.encodings[place] = encoding

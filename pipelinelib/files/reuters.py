@@ -12,6 +12,7 @@ from pipelinelib.files.request import Request
 
 SUFFIXES = (".sgm", ".sgml")
 STORY_TAG = re.compile(r"<(/?)REUTERS\b([^>]*)>", re.IGNORECASE)
+TAG = re.compile(r"</?[A-Z]+>")
 NEWID = re.compile(r"""NEWID\s*=\s*["']?(\w+)""", re.IGNORECASE)
 ELEMENT = {
     name: re.compile(rf"<{name}\b[^>]*>(.*?)</{name}>", re.IGNORECASE | re.DOTALL)
@@ -20,7 +21,7 @@ ELEMENT = {
 
 
 def read_reuters(members: list[Member], request: Request) -> Iterator[Record]:
-    for member in [m for m in members if m.suffix in SUFFIXES] or members:
+    for member in members:
         content = "".join(lines(member, request))
         tags = STORY_TAG.finditer(content)
         for number, opening in enumerate(tags, 1):
@@ -33,8 +34,8 @@ def read_reuters(members: list[Member], request: Request) -> Iterator[Record]:
             yield Record(
                 place,
                 newid[1] if newid else None,
-                [html.unescape(topic).strip() for topic in topics],
-                html.unescape(text or inside("TEXT", story)),
+                [html.unescape(topic).strip() for topic in topics if topic.strip()],
+                html.unescape(text or TAG.sub(" ", inside("TEXT", story))),
             )
 
 

@@ -1,199 +1,113 @@
-"""Tables: delimited text, workbooks, Parquet and JSON Lines."""
+"""Tables, in one file or in many parts: a record for every row."""
 
-import json
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from pipelinelib.errors import InputError, suggestion
-from pipelinelib.files.decode import lines
-from pipelinelib.files.grids import Row, delimited_rows, workbook_rows
+from pipelinelib.errors import InputError
+from pipelinelib.files.cells import CellError, as_labels, as_list, as_text, as_year
+from pipelinelib.files.columns import Cells, Columns, MissingColumnError
+from pipelinelib.files.delimited import delimited_cells
+from pipelinelib.files.json_rows import json_cells
+from pipelinelib.files.limits import MAX_DOCUMENT_BYTES, check_size
 from pipelinelib.files.member import Member
-from pipelinelib.files.record import Record, folded, tidy
+from pipelinelib.files.parquet_rows import parquet_cells
+from pipelinelib.files.record import Record, folded
 from pipelinelib.files.request import Request
+from pipelinelib.files.workbooks import workbook_cells
 
-DELIMITED = (".csv", ".tsv", ".tab")
-WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-PARQUET = (".parquet", ".pq")
-JSON = (".jsonl", ".ndjson", ".json")
-SUFFIXES = (*DELIMITED, *WORKBOOKS, *PARQUET, *JSON)
-
-Cells = tuple[str, dict[str, Any]]  # a row's place, and its cells under the configured names
-YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f]?([0-9]{3})(?![0-9])")
-
-
-class Columns:
-    """The columns that a reading asks for, found whatever their letter case and spacing."""
-
-    def __init__(self, request: Request) -> None:
-        self.id = "id" if request.options.id is None else request.options.id
-        required = [
-            *request.options.text,
-            request.options.authors,
-            request.options.references,
-            request.options.year,
-        ]
-        if request.labelled:
-            required += [request.options.label, request.options.id]
-        if (
-            request.options.references
-        ):  # they are matched against ids, so row numbers would make false links
-            required += [self.id or "id"]
-        self.required = [name for name in dict.fromkeys(required) if name]
-        self.wanted = [name for name in dict.fromkeys([*self.required, self.id]) if name]
-        self._folded = set(map(folded, self.required))
-
-    def fit(self, cells: Sequence[Any]) -> int:
-        return len(self._folded.intersection(folded(str(cell)) for cell in cells))
-
-    def positions(self, header: Sequence[str], place: str) -> dict[str, int]:
-        found = {}
-        for name in self.wanted:
-            exact = [i for i, cell in enumerate(header) if cell == name]
-            matches = exact or [i for i, cell in enumerate(header) if folded(cell) == folded(name)]
-            if len(matches) > 1:
-                raise InputError(f"{place}: {len(matches)} columns are named {name!r}.")
-            if matches:
-                found[name] = matches[0]
-        return found
-
-    def require(self, found: Any, header: Sequence[str], place: str) -> None:
-        for name in self.required:
-            if name not in found:
-                listed = ", ".join(repr(cell[:40]) for cell in header[:30] if cell) or "none"
-                raise InputError(
-                    f"{place}: there is no column {name!r}.{suggestion(name, header)} "
-                    f"The columns are {listed}."
-                )
+READERS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), delimited_cells),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), workbook_cells),
+    **dict.fromkeys((".parquet", ".pq"), parquet_cells),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), json_cells),
+}
+SUFFIXES = tuple(READERS)
+FILES_COMPARED = 10
 
 
 def read_tables(members: list[Member], request: Request) -> Iterator[Record]:
-    columns = Columns(request)
-    for member in [m for m in members if m.suffix in SUFFIXES] or members:
-        if member.suffix in PARQUET:
-            rows = parquet_cells(member, columns)
-        elif member.suffix in JSON:
-            rows = json_cells(member, request, columns)
-        else:
-            grid = workbook_rows if member.suffix in WORKBOOKS else delimited_rows
-            rows = grid_cells(grid(member, request, columns.fit), member, request, columns)
-        for place, cells in rows:
-            text = "\n".join([as_text(cells.get(name)) for name in request.options.text])
-            name = as_text(cells[columns.id]).strip() if columns.id in cells else None
-            record = Record(place, name, [], text)
-            if request.labelled:
-                record.labels += as_labels(cells.get(request.options.label))
-            if request.options.authors:
-                record.authors += map(folded, as_list(cells.get(request.options.authors)))
-            if request.options.references:
-                record.references += as_list(cells.get(request.options.references))
-            if request.options.year:
-                record.year = as_year(cells.get(request.options.year), place)
-            if record.id or record.labels or text.strip() or record.authors or record.references:
-                yield record
-
-
-def grid_cells(
-    rows: Iterator[Row], member: Member, request: Request, columns: Columns
-) -> Iterator[Cells]:
-    place, first = next(rows, (member.place, []))
-    header = [as_text(cell) for cell in first]
-    positions = columns.positions(header, place)
-    columns.require(positions, header, place)
-    first_text = min(positions[name] for name in request.options.text)
-    for place, cells in islice(rows, request.options.skip_rows, None):
-        if cells == first:  # files joined end to end repeat their header
+    for member in sorted(members, key=part_order):
+        if not member.size and len(members) > 1:  # Spark leaves such parts
+            request.remarks.add("Skipped, as it is empty", member.place)
             continue
-        overflows = len(cells) > len(header) and as_text(list(cells[len(header) :])).strip()
-        if overflows or (len(cells) <= first_text and "".join(cells).strip()):
-            raise InputError(
-                f"{place}: the row has {len(cells)} cells and the header {len(header)}. "
-                "Text with a separator or a line break in it must be in quotation marks."
-            )
-        yield place, {name: cells[i] for name, i in positions.items() if i < len(cells)}
-
-
-def parquet_cells(member: Member, columns: Columns) -> Iterator[Cells]:
-    try:
-        with (
-            member.open() as file,
-            pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as table,
-        ):
-            header = table.schema_arrow.names
-            stored = {
-                name: header[i] for name, i in columns.positions(header, member.place).items()
-            }
-            columns.require(stored, header, member.place)
-            batches = table.iter_batches(1024, columns=list(set(stored.values())))
-            for number, row in enumerate((row for b in batches for row in b.to_pylist()), 1):
-                yield f"{member.place}, row {number}", {name: row[s] for name, s in stored.items()}
-    except pa.ArrowException as error:
-        raise InputError(f"{member.place} cannot be read as Parquet: {error}") from None
-
-
-def json_cells(member: Member, request: Request, columns: Columns) -> Iterator[Cells]:
-    keys_seen: dict[str, None] = {}
-    positions: dict[tuple[str, ...], dict[str, int]] = {}
-    for place, row in json_objects(member, request):
-        if not isinstance(row, dict):
-            raise InputError(f'{place}: expected an object such as {{"text": ...}}.')
-        keys, values = tuple(row), list(row.values())
-        if keys not in positions:
-            positions[keys] = columns.positions(keys, place)
-            keys_seen.update(dict.fromkeys(keys))
-        yield place, {name: values[i] for name, i in positions[keys].items()}
-    columns.require(set().union(*positions.values()), list(keys_seen), member.place)
-
-
-def json_objects(member: Member, request: Request) -> Iterator[tuple[str, Any]]:
-    def load(text: str, first_line: int) -> Any:
+        id_column = Columns(request).id
         try:
-            return json.loads(text)
-        except json.JSONDecodeError as error:
-            line = first_line + error.lineno - 1
-            raise InputError(f"{member.place}, line {line}: not JSON ({error.msg}).") from None
-
-    source = lines(member, request)
-    for number, line in enumerate(source, 1):
-        if line.lstrip().startswith("["):
-            for item, row in enumerate(load(line + "".join(source), number), 1):
-                yield f"{member.place}, item {item}", row
-        elif line.strip():
-            yield f"{member.place}, line {number}", load(line.rstrip(), number)
+            for place, cells in cells_of(member, request):
+                yield as_record(place, cells, id_column, request)
+        except MissingColumnError as error:
+            raise InputError(f"{error}{other_files_advice(members, member, request)}") from None
 
 
-def as_text(cell: Any) -> str:
-    if isinstance(cell, str):
-        return cell
-    if isinstance(cell, list):
-        return " ".join(map(as_text, cell))
-    if isinstance(cell, bytes):
-        return cell.decode(errors="replace")
-    if cell is None or cell != cell:
+def part_order(member: Member) -> list[str]:
+    """part-2 comes before part-10."""
+    return [
+        piece.zfill(20) if piece.isdecimal() else piece
+        for piece in re.split("([0-9]+)", member.name)
+    ]
+
+
+def cells_of(member: Member, request: Request) -> Iterator[Cells]:
+    columns = Columns(request)
+    in_path = partition_cells(member, columns)
+    columns.required = [name for name in columns.required if name not in in_path]
+    rows = READERS.get(member.suffix, delimited_cells)(member, request, columns)
+    return ((place, in_path | cells) for place, cells in rows) if in_path else rows
+
+
+def partition_cells(member: Member, columns: Columns) -> dict[str, Any]:
+    """A partitioned data set keeps a column in its folders' names, as in `label=sport/`."""
+    names = [
+        name
+        for name in columns.wanted
+        if f"/{name}=" in f"/{member.name}" and name not in columns.text
+    ]
+    if not names:
+        return {}
+    from pyarrow import dataset  # noqa: PLC0415  (slow to import, and seldom needed)
+
+    partitioning = dataset.HivePartitioning(pa.schema([(name, pa.string()) for name in names]))
+    return dict.fromkeys(names) | dataset.get_partition_keys(partitioning.parse(member.name))
+
+
+def as_record(place: str, cells: dict[str, Any], id_column: str, request: Request) -> Record:
+    options = request.options
+
+    def value(column: str, convert: Callable[[Any], Any]) -> Any:
+        try:
+            return convert(cells.get(column))
+        except CellError as error:
+            raise InputError(f"{place}: the column {column!r} {error}") from None
+
+    text = "\n".join([value(column, as_text) for column in options.text])
+    if len(text) > MAX_DOCUMENT_BYTES:
+        check_size(len(text), f"{place}: the text", MAX_DOCUMENT_BYTES)
+    record = Record(place, None, [], text)
+    if id_column in cells:
+        record.id = value(id_column, as_text).strip()
+    if request.labelled:
+        record.labels = value(options.label, as_labels)
+    if options.authors:
+        record.authors = list(map(folded, value(options.authors, as_list)))
+    if options.references:
+        record.references = value(options.references, as_list)
+    if options.year:
+        record.year = value(options.year, as_year)
+    return record
+
+
+def other_files_advice(members: list[Member], faulty: Member, request: Request) -> str:
+    """An archive often holds a test file or a sample answer beside the table that is meant."""
+    fitting = []
+    for member in [other for other in members if other is not faulty][:FILES_COMPARED]:
+        try:
+            if sum(1 for _ in cells_of(member, request)):
+                fitting.append(member.name)
+        except InputError:
+            continue
+    if not fitting:
         return ""
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
-
-
-def as_labels(cell: Any) -> list[str]:
-    names = map(as_text, cell) if isinstance(cell, list) else [as_text(cell)]
-    return list(filter(None, map(tidy, names)))
-
-
-def as_list(cell: Any) -> list[str]:
-    if cell is None:
-        return []
-    items = map(as_text, cell) if isinstance(cell, list) else as_text(cell).split(";")
-    return [item.strip() for item in items if item.strip()]
-
-
-def as_year(cell: Any, place: str) -> int | None:
-    text = as_text(cell).strip()
-    if text.casefold() in ("", "na", "n/a", "nan", "null", "none", "-", "n.d."):
-        return None
-    if not (found := YEAR.search(text)):
-        raise InputError(f"{place}: {text[:40]!r} has no four-digit year.")
-    return int(found[1] + found[2])
+    listed = ", ".join(fitting)
+    return f" Those asked for are in {listed}: choose files as in `members: {fitting[-1]}`."
