@@ -14,9 +14,12 @@ from pydantic import (
 
 from pipelinelib.errors import InputError, suggestion
 
-OneOrMore = Annotated[
-    list[str], BeforeValidator(lambda v: v if isinstance(v, list | tuple) else [v])
-]
+
+def as_several(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [given]
+
+
+OneOrMore = Annotated[list[str], BeforeValidator(as_several)]
 LocalPath = Annotated[str, AfterValidator(lambda path: str(Path(path).expanduser()))]
 
 
@@ -47,6 +50,8 @@ def _sentence(error: Any) -> str:
     key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"]).lstrip(".")
     if error["type"] == "value_error":
         cause = str(error["ctx"]["error"])
+    elif error["type"] == "string_type" and not isinstance(error["input"], list | dict):
+        cause = f"YAML read it as {error['input']}, and it must be text. Put it in quotation marks."
     elif error["type"] == "missing":
         cause = "it is required."
     else:

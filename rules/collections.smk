@@ -48,7 +48,7 @@ reading = step(
         **study.collection(name).model_dump(include={"generate"}),
         "files": {role: place.sha256 for role, place in study.collection(name).locations.items()},
     },
-    raw=lambda name: list(local_paths(name).values()),
+    raw=lambda name: [*local_paths(name).values(), *filter(None, [study.collection(name).stop_file])],
     memory=(1000, 40),
     minutes=(10, 0.1),
 )

@@ -13,7 +13,7 @@ def main(job: Job) -> None:
     documents = Documents.load(job.input["documents"], job.input["vocabulary"])
     parts = chain(
         [documents.where(documents.rows["label"].isna())],
-        new_documents(model, Path(more), {}) if more else [],
+        new_documents(model, Path(more), {}, []) if more else [],
     )
     write_csv(job.output["predictions"], HEADER, prediction_rows(model, parts))
 

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from pipelinelib.corpus.collect import collect, read_collection
+from pipelinelib.corpus.collect import all_rows, collect, read_collection
 from pipelinelib.corpus.source import Generated, Reading
 from pipelinelib.corpus.synthetic import generate_papers
 from pipelinelib.workflow.job import Job, run, write_json
@@ -11,7 +11,8 @@ def main(job: Job) -> None:
     files = job.input | {role: Path(path) for role, path in job.settings["paths"].items()}
     if job.settings["generate"]:
         papers = generate_papers(Generated.checked(job.settings["generate"]))
-        collected = collect(papers, "the generator of synthetic papers", reading)
+        place = "the generator of synthetic papers"
+        collected = collect(all_rows(papers, place), place, reading)
     else:
         collected = read_collection(files.pop("source"), reading, **files)
     collected.documents.save(job.output["documents"], job.output["vocabulary"])

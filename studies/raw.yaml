@@ -7,16 +7,20 @@ collections:
   - name: 20news
     path: data/20news-18828.tar.gz
     language: english
+    stop_words: builtin
   - name: bbc
     path: data/bbc.zip
     language: english
+    stop_words: builtin
   - name: ohsumed
     path: data/ohsumed-all-docs.tar.gz
     language: english
+    stop_words: builtin
   - name: reuters
     path: data/reuters21578.tar.gz
     classes: [acq, crude, earn, grain, interest, money-fx, ship, trade]
     language: english
+    stop_words: builtin
   - name: vis
     path: data/vispubdata-1990-2015.csv
     text: [Paper Title, Abstract]
@@ -25,4 +29,3 @@ collections:
     authors: Deduped author names
     references: References
     year: Year
-    language: english

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pipelinelib.cli.options import as_options
 from pipelinelib.corpus.collect import Collected, read_collection
 from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError
@@ -26,8 +27,15 @@ def train(file: Path, output: Path, seed: int, **options: Any) -> None:
 def predict(model: Path, file: Path, output: Path, **options: Any) -> None:
     with replacing(output, model, file) as draft:
         loaded = Model.load(model)
-        write_csv(draft, HEADER, prediction_rows(loaded, new_documents(loaded, file, options)))
-    print(*loaded.expectation, f"Wrote the predictions to {output}.", sep="\n")
+        notes: list[str] = []
+        documents = new_documents(loaded, file, options, notes)
+        write_csv(draft, HEADER, prediction_rows(loaded, documents))
+    print(
+        *map(as_options, notes),
+        *loaded.expectation,
+        f"Wrote the predictions to {output}.",
+        sep="\n",
+    )
 
 
 def suspects(file: Path, output: Path, seed: int, **options: Any) -> None:
@@ -42,7 +50,7 @@ def read(
 ) -> Collected:
     reading = Reading.checked(options)
     collected = read_collection(file, reading, citation_file, coauthor_file)
-    print(*collected.notes, sep="\n", flush=True)
+    print(*map(as_options, collected.notes), sep="\n", flush=True)
     return collected
 
 

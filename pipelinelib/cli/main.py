@@ -6,36 +6,8 @@ import pkgutil
 import sys
 from pathlib import Path
 
+from pipelinelib.cli.options import FILE_OPTIONS, TRAINING_OPTIONS, add_options, as_options
 from pipelinelib.errors import InputError
-
-# A collection's keys, as options. Those in SEVERAL may be repeated or given several values.
-FILE_OPTIONS = {
-    "text": "the column or columns of text (default: text)",
-    "id": "the column of ids (default: id, if there is one; else documents are numbered)",
-    "authors": "the column of authors, separated by semicolons",
-    "references": "the column of cited ids, separated by semicolons",
-    "year": "the column of years; training then also tests on the newest documents",
-    "format": "table, folders, reuters21578, counts or svmlight (default: from the path)",
-    "encoding": "such as cp1250 (default: detected)",
-    "members": "patterns for the files to read in a folder or archive",
-    "sheet": "the sheet of a workbook",
-    "skip_rows": "rows to skip below the header",
-}
-TRAINING_OPTIONS = {
-    "label": "the column of labels (default: label)",
-    "language": "stop words and stemming, such as english (default: neither)",
-    "classes": "keep only these classes",
-    "label_level": "which level of folders holds the classes",
-    "min_references": "drop documents with fewer references",
-}
-SEVERAL = ("text", "members", "classes")
-
-
-def add_options(parser: argparse.ArgumentParser, options: dict[str, str]) -> None:
-    for key, explanation in options.items():
-        several = {"nargs": "+", "action": "extend"} if key in SEVERAL else {}
-        flag = "--" + key.replace("_", "-")
-        parser.add_argument(flag, default=argparse.SUPPRESS, help=explanation, **several)  # type: ignore[arg-type]
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -95,7 +67,7 @@ def main(arguments: list[str] | None = None) -> None:
         else:
             pkgutil.resolve_name(f"pipelinelib.cli.documents:{command}")(**given)
     except InputError as error:
-        sys.exit(f"credence: {error}")
+        sys.exit(f"credence: {as_options(str(error))}")
     except OSError as error:
         sys.exit(f"credence: {error.filename or command}: {error.strerror or error}")
     except KeyboardInterrupt:

@@ -1,22 +1,37 @@
 """Read a whole labelled collection, and give an account of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.corpus import graphs
-from pipelinelib.corpus.documents import Documents, batches, vectorise
-from pipelinelib.corpus.labels import resolve_labels, wanted_classes
-from pipelinelib.corpus.limits import MAX_HOLDERS
+from pipelinelib.corpus.authors import apparent_separator, separated
+from pipelinelib.corpus.documents import (
+    BATCH_CHARACTERS,
+    Documents,
+    are_blank,
+    batches,
+    count_terms,
+    excerpt,
+    text_key,
+)
+from pipelinelib.corpus.labels import (
+    class_sizes_sentence,
+    refuse_non_labels,
+    resolve_labels,
+    wanted_classes,
+)
 from pipelinelib.corpus.source import Reading
-from pipelinelib.corpus.tokenise import Tokeniser, stop_list
+from pipelinelib.corpus.stop_lists import stop_list
+from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError, counted
-from pipelinelib.files.formats import FORMATS, open_records
+from pipelinelib.files.formats import FORMATS, Format, open_records
 from pipelinelib.files.record import Record
 from pipelinelib.files.request import Request
 from pipelinelib.hashing import row_signatures
@@ -38,82 +53,113 @@ def read_collection(
 ) -> Collected:
     request = Request(reading, labelled=True)
     with open_records(path, request) as (name, records):
-        collected = collect(records, path.name, reading, name, citation_file, coauthor_file)
-    collected.notes[1:1] = request.remarks.sentences()
-    return collected
+        rows = all_rows(records, path.name)
+    remarks = request.remarks.sentences()
+    return collect(rows, path.name, reading, name, remarks, citation_file, coauthor_file)
+
+
+def all_rows(records: Iterable[Record], place: str) -> pd.DataFrame:
+    parts = list(progress(batches(records), None, f"reading {place}", "batch"))
+    if not parts:
+        raise InputError(f"{place} holds no documents.")
+    return pd.concat(parts, ignore_index=True)
 
 
 def collect(
-    records: Iterable[Record],
+    rows: pd.DataFrame,
     place: str,
     reading: Reading,
     format_name: str = "table",
+    remarks: Sequence[str] = (),
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
 ) -> Collected:
-    kind, stops = FORMATS[format_name], stop_list(reading.language)
-    documents = tokenise_all(records, place, Tokeniser(reading.language, stops), kind.counted)
-    rows = documents.rows
+    """From all the rows of a file to the documents that can be learnt from or classified."""
+    kind = FORMATS[format_name]
+    notes = [f"Read {counted(len(rows), 'document')} from {place}.", *remarks]
     refuse_repeated_ids(rows)
-    notes = [f"Read {counted(len(rows), 'document')} from {place}."]
-    classes, merges = resolve_labels(rows["label"].tolist())
-    notes += merges
+    classes, about_labels = resolve_labels(rows["labels"].tolist(), reading.label_separator)
+    notes += about_labels
+    if not reading.classes:
+        refuse_non_labels(classes, place, reading.label)
+    rows["labels"] = classes
     rows["label"] = [names[0] if len(names) == 1 else None for names in classes]
+    if reading.authors and reading.author_separator is None:
+        separator = apparent_separator(rows["authors"].tolist())
+        reading = reading.model_copy(update={"author_separator": separator})
+        notes += [f"Took {separator!r} for what separates authors."] * (separator != ";")
+    rows["authors"] = [separated(names, reading.author_separator) for names in rows["authors"]]
+    graphs.refuse_joined_references(rows)
     graphs.add_citations(rows, citation_file)
     if coauthor_file:
         graphs.add_coauthors(rows, coauthor_file)
     else:
-        notes += [
-            f"Ignored the author {name!r}, who has over {MAX_HOLDERS:,} documents."
-            for name in graphs.drop_prolific_authors(rows)
-        ]
+        notes += graphs.drop_prolific_authors(rows)
 
-    sizes = np.array([len(names) for names in classes])
-    wanted = wanted_classes(reading.classes, set(rows["label"].dropna().unique()), place)
-    references = np.array([len(cited) for cited in rows["references"]])
-    reasons = {
-        "with several classes": sizes > 1,
-        "with no class": (sizes == 0) & (not kind.blank_is_question),
-        "outside the chosen classes": (sizes == 1) & ~rows["label"].isin(wanted).to_numpy(),
-        f"with fewer than {counted(reading.min_references, 'reference')}": (sizes == 1)
-        & (references < reading.min_references),
-    }
     kept = np.ones(len(rows), bool)
-    for reason, dropped in reasons.items():
+    for reason, dropped in reasons_to_drop(rows, place, reading, kind).items():
         if number := np.count_nonzero(dropped & kept):
             notes.append(f"Dropped {counted(number, 'document')} {reason}.")
         kept &= ~dropped
-    documents = documents.where(kept).with_sorted_terms()
-    if documents.rows["label"].isna().all():
+    rows = rows[kept].reset_index(drop=True)
+    if rows["label"].isna().all():
         raise InputError(f"{place} has no document with exactly one label. {' '.join(notes)}")
+    stops = stop_list(reading.stop_words, reading.language)
+    documents = tokenise_all(rows, place, Tokeniser(reading.language, stops), kind.counted)
     if not documents.X.nnz:
-        raise InputError(f"{place}: no document has any term. Check `text` and `language`.")
+        raise InputError(f"{place}: no document has any term. Check `text` and `stop_words`.")
     add_keys(documents)
     intake = {"reading": reading.model_dump(), "format": format_name, "stop_words": stops}
     return Collected(documents, intake, notes + summary(documents))
 
 
+def reasons_to_drop(
+    rows: pd.DataFrame, place: str, reading: Reading, kind: Format
+) -> dict[str, NDArray]:
+    classes = rows["labels"].map(len).to_numpy()
+    references = rows["references"].map(len).to_numpy()
+    wanted = wanted_classes(reading.classes, set(rows["label"].dropna().unique()), place)
+    fewest = counted(reading.min_references, "reference")
+    return {
+        "with no text and no label": (classes == 0) & are_blank(rows) & ~rows["has_id"].to_numpy(),
+        "with several classes": classes > 1,
+        "with no class": (classes == 0) & (not kind.blank_is_question),
+        "outside the chosen classes": (classes == 1) & ~rows["label"].isin(wanted).to_numpy(),
+        f"with fewer than {fewest}": (classes == 1) & (references < reading.min_references),
+    }
+
+
 def tokenise_all(
-    records: Iterable[Record], place: str, tokeniser: Tokeniser, is_counted: bool
+    rows: pd.DataFrame, place: str, tokeniser: Tokeniser, is_counted: bool
 ) -> Documents:
+    batch_of_row = rows["text"].str.len().cumsum() // BATCH_CHARACTERS
+    groups = rows[["text", "place"]].groupby(batch_of_row)
     parts = [
-        vectorise(batch, tokeniser, is_counted)
-        for batch in progress(batches(records), None, f"reading {place}", "batch")
+        count_terms(batch, tokeniser, is_counted)
+        for _, batch in progress(groups, len(groups), f"counting the terms of {place}", "batch")
     ]
-    if not parts:
-        raise InputError(f"{place} holds no documents.")
-    for _, X in parts:
+    for X in parts:
         X.resize(X.shape[0], len(tokeniser.columns))
-    rows = pd.concat([rows for rows, _ in parts], ignore_index=True)
-    return Documents(rows, sparse.vstack([X for _, X in parts], "csr"), list(tokeniser.columns))
+    rows["text_key"] = np.fromiter(map(text_key, rows["text"]), np.uint64, len(rows))
+    if is_counted:
+        rows["text"] = ""
+    rows["excerpt"] = list(map(excerpt, rows["text"]))
+    return Documents(rows, sparse.vstack(parts, "csr"), list(tokeniser.columns)).with_sorted_terms()
 
 
 def refuse_repeated_ids(rows: pd.DataFrame) -> None:
     repeated = rows[rows["id"].duplicated(keep=False)]
-    if len(repeated):
-        name = repeated["id"].iloc[0]
-        places = " and ".join(repeated["place"][repeated["id"] == name][:3])
-        raise InputError(f"The id {name!r} is used more than once: {places}.")
+    if repeated.empty:
+        return
+    name = repeated["id"].iloc[0]
+    holders = repeated[repeated["id"] == name]
+    cause = ""
+    if holders["text"].nunique() == 1:
+        cause = " Their text is the same, as when an export has a row for each annotator."
+    raise InputError(
+        f"The id {name!r} is used more than once: {' and '.join(holders['place'][:3])}.{cause} "
+        'Set `id` to a column that tells the rows apart, or number them with `id: ""`.'
+    )
 
 
 def add_keys(documents: Documents) -> None:
@@ -132,6 +178,7 @@ def summary(documents: Documents) -> list[str]:
         f"{counted(rows['label'].nunique(), 'class', 'classes')}, "
         f"with {counted(len(documents.vocabulary), 'term')}."
     ]
+    notes.append(class_sizes_sentence(rows["label"].dropna().tolist()))
     if unlabelled := rows["label"].isna().sum():
         notes.append(f"Kept {counted(unlabelled, 'document')} without a label, to classify.")
     if empty := np.count_nonzero(np.diff(documents.X.indptr) == 0):

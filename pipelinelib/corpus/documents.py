@@ -25,6 +25,8 @@ EXCERPT_LENGTH = 200
 TEXTS = pa.list_(pa.string())
 COLUMN_TYPES = {
     "label": pa.string(),
+    "labels": TEXTS,
+    "text": pa.large_string(),
     "year": pa.int32(),
     "authors": TEXTS,
     "references": TEXTS,
@@ -34,6 +36,12 @@ COLUMN_TYPES = {
 
 @dataclass
 class Documents:
+    """`rows` has a row for each document, `X` its counts of the terms in `vocabulary`.
+
+    A row has the document's `id`, `place`, whole `text`, links and list of `labels`.
+    `label` is its class where it has exactly one.
+    """
+
     rows: pd.DataFrame
     X: sparse.csr_array
     vocabulary: Sequence[str]
@@ -84,47 +92,58 @@ class Documents:
         return cls(table.drop_columns(["terms", "counts"]).to_pandas(), counts_of(table), terms)
 
 
-def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    """Batches of bounded size. A record without an id gets its number, counting from 1."""
+def batches(records: Iterable[Record]) -> Iterator[pd.DataFrame]:
+    """The records as tables of bounded size."""
     batch: list[Record] = []
     characters = 0
-    for number, record in enumerate(records, 1):
-        record.id = str(number) if record.id is None else record.id or f"#{number}"
+    for record in records:
         batch.append(record)
         characters += len(record.text)
         if len(batch) == BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
-            yield batch
-            batch, characters = [], 0
+            yield as_rows(batch)
+            batch = []
+            characters = 0
     if batch:
-        yield batch
+        yield as_rows(batch)
 
 
-def digest(text: str) -> int:
-    return int.from_bytes(hashlib.sha1(text.encode(errors="replace")).digest()[:8], "big")
-
-
-def excerpt(text: str) -> str:
-    return " ".join(text.lstrip()[:EXCERPT_LENGTH].encode(errors="replace").decode().split())
-
-
-def vectorise(
-    records: Sequence[Record], tokeniser: Tokeniser, counted: bool
-) -> tuple[pd.DataFrame, sparse.csr_array]:
-    texts = [record.text for record in records]
-    X = tokeniser.count_pairs(texts) if counted else tokeniser.count(texts)
-    if X.nnz and X.data.max() > MAX_COUNT:
-        place = records[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1].place
-        raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")
-    rows = {
+def as_rows(records: Sequence[Record]) -> pd.DataFrame:
+    columns = {
         "id": [record.id for record in records],
-        "label": [record.labels for record in records],
+        "has_id": [record.has_id for record in records],
+        "labels": [record.labels for record in records],
         "year": pd.array([record.year for record in records], "Int32"),
         "authors": [record.authors for record in records],
         "references": [record.references for record in records],
-        "excerpt": ["" if counted else excerpt(text) for text in texts],
+        "text": [record.text for record in records],
         "place": [record.place for record in records],
-        "text_key": np.array(
-            [digest(t) if (t := text.strip()) else 0 for text in texts], np.uint64
-        ),
     }
-    return pd.DataFrame(rows), X
+    return pd.DataFrame(columns)
+
+
+def are_blank(rows: pd.DataFrame) -> NDArray:
+    """Which rows have neither text nor links to be classified by."""
+    is_blank = (rows["text"].str.strip() == "").to_numpy(copy=True)
+    for name in {"authors", "references", "cited_by"}.intersection(rows):
+        is_blank[is_blank] = [not len(links) for links in rows[name][is_blank]]
+    return is_blank
+
+
+def count_terms(rows: pd.DataFrame, tokeniser: Tokeniser, counted: bool) -> sparse.csr_array:
+    """If `counted`, a text gives terms and their counts in turn."""
+    texts = rows["text"].tolist()
+    X = tokeniser.count_pairs(texts) if counted else tokeniser.count(texts)
+    if X.nnz and X.data.max() > MAX_COUNT:
+        place = rows["place"].iloc[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1]
+        raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")
+    return X
+
+
+def text_key(text: str) -> int:
+    """Equal for equal texts, and 0 for a blank one."""
+    text = text.strip()
+    return int.from_bytes(hashlib.sha1(text.encode()).digest()[:8], "big") if text else 0
+
+
+def excerpt(text: str) -> str:
+    return " ".join(text.lstrip()[:EXCERPT_LENGTH].split())

@@ -71,9 +71,35 @@ def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
 
 
 def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
-    """Remove names such as "Anonymous", add `author_count`, and return the names."""
+    """Remove names such as "Anonymous", add `author_count`, and return notes on the authors."""
     documents = Counter(name for names in rows["authors"].tolist() for name in set(names))
     prolific = {name for name, count in documents.items() if count > MAX_HOLDERS}
     kept = [names and sorted(set(names) - prolific) for names in rows["authors"].tolist()]
     rows["authors"], rows["author_count"] = kept, list(map(len, kept))
-    return sorted(prolific)
+    notes = [
+        f"Ignored the author {name!r}, who has over {MAX_HOLDERS:,} documents."
+        for name in sorted(prolific)
+    ]
+    if documents and max(documents.values()) == 1:
+        example = max(documents, key=len)[:60]
+        notes.append(
+            f"No author has two documents, so authors cannot help. If {example!r} "
+            "is several people, set `author_separator`."
+        )
+    return notes
+
+
+def refuse_joined_references(rows: pd.DataFrame) -> None:
+    """References that name no document as they are, but would if they were cut at commas."""
+    ids = set(rows["id"].tolist())
+    joined = [
+        (place, references[0])
+        for place, references in zip(rows["place"].tolist(), rows["references"], strict=True)
+        if len(references) == 1 and references[0] not in ids
+    ]
+    if joined and rows["references"].map(len).max() == 1:
+        for place, cell in joined:
+            if sum(part in ids for part in re.split(r"[,|\s]+", cell)) > 1:
+                raise InputError(
+                    f"{place}: the references {cell[:60]!r} must be separated by semicolons."
+                )

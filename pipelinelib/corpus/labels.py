@@ -1,42 +1,159 @@
-"""From the labels as typed to one class for each document."""
+"""From the labels as typed to each document's classes."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import Any
+
+import yaml
 
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.record import folded
 
+WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)\.0+")
+FRACTION = re.compile(r"[+-]?[0-9]*[.,][0-9]+")
+SEMICOLON = re.compile(r"(?<!&amp)(?<!&gt)(?<!&lt)(?<!&quot);")
+TIGHT_COMMA = re.compile(r",(?! )")
+SEPARATORS = (SEMICOLON, TIGHT_COMMA, *map(re.compile, (", ", r"\|", "#")))
+FEWEST_JUDGED = 20
+MOST_FRACTIONS = 50
+CLASSES_LISTED = 20
+EXTREMES_LISTED = 6
+
 
 def class_key(label: str) -> str:
-    """Letter case, spacing and a closing full stop do not make another class."""
-    return folded(label).removesuffix(".") or label
+    """Letter case, spacing, a closing full stop and `.0` do not make another class."""
+    key = folded(label).removesuffix(".") or label
+    whole = WHOLE_NUMBER.fullmatch(key)
+    return whole[1] if whole else key
 
 
-def resolve_labels(typed: Sequence[list[str]]) -> tuple[list[list[str]], list[str]]:
-    """Each document's classes under their commonest spelling, and notes on merges.
+def resolve_labels(
+    typed: Sequence[list[str]], separator: str | None = None
+) -> tuple[list[list[str]], list[str]]:
+    """Each document's classes under their commonest spelling, and notes on lists and merges.
 
-    `a; b` is two classes only where `a` and `b` are each a label of their own elsewhere.
+    `separator` lies between the labels of one cell. With None it is found; "none" splits nothing.
     """
-    frequency = Counter(label for labels in typed for label in labels)
+    cells = Counter(cell for labels in typed for cell in labels)
+    if separator is None:
+        lists = apparent_lists(cells)
+    elif separator == "none":
+        lists = {}
+    else:
+        lists = {cell: parts_of(cell, re.compile(re.escape(separator))) for cell in cells}
+    frequency = Counter[str]()
+    for cell, documents in cells.items():
+        for label in lists.get(cell, [cell]):
+            frequency[label] += documents
     spellings = defaultdict(list)
     for label, _ in frequency.most_common():
         spellings[class_key(label)].append(label)
-    classes = {}
-    for label in frequency:
-        parts = [class_key(part) for part in label.split(";") if part.strip()]
-        keys = parts if parts and all(part in spellings for part in parts) else [class_key(label)]
-        classes[label] = [spellings[key][0] for key in dict.fromkeys(keys)]
+    for key, found in spellings.items():
+        found.sort(key=lambda label: bool(WHOLE_NUMBER.fullmatch(label)) and key in frequency)
+    names = {
+        cell: [spellings[class_key(label)][0] for label in lists.get(cell, [cell])]
+        for cell in cells
+    }
+    classes = [list(dict.fromkeys(n for cell in labels for n in names[cell])) for labels in typed]
     notes = [
         f"Merged the labels {', '.join(map(repr, found))} into one class, {found[0]!r}."
         for found in spellings.values()
         if len(found) > 1
     ]
-    return [[name for label in labels for name in classes[label]] for labels in typed], notes
+    example = next((cell for cell, parts in lists.items() if len(parts) > 1), None)
+    if example and separator is None:
+        notes.append(
+            f"Took labels such as {example!r} for lists of classes. "
+            "If each is one class, set `label_separator: none`."
+        )
+    return classes, notes
 
 
-def wanted_classes(wanted: Sequence[str], present: set[str], place: str) -> set[str]:
-    by_folded = {class_key(name): name for name in present}
+def parts_of(cell: str, separator: re.Pattern[str]) -> list[str]:
+    return [part.strip() for part in separator.split(cell) if part.strip()]
+
+
+def apparent_lists(cells: Collection[str]) -> dict[str, list[str]]:
+    """The cells that join several labels, going by which of their parts are labels elsewhere."""
+    known = set(map(class_key, cells))
+    lists: dict[str, list[str]] = {}
+    for separator in SEPARATORS:
+        split = {cell: parts_of(cell, separator) for cell in cells if separator.search(cell)}
+        is_known = {cell: [class_key(part) in known for part in split[cell]] for cell in split}
+        # `C#` has a separator but one part, and `1,5` may be a fraction.
+        candidates = [cell for cell, parts in split.items() if len(parts) > 1]
+        certain = [cell for cell in candidates if all(is_known[cell])]
+        likely = [c for c in candidates if any(is_known[c]) and not FRACTION.fullmatch(c)]
+        if separator is SEMICOLON:
+            # Names seldom have one, so a file that lists with it always does.
+            chosen = list(split) if likely else [c for c in split if all(is_known[c])]
+        else:
+            chosen = certain + likely if certain or separator is TIGHT_COMMA else []
+        lists = {cell: split[cell] for cell in chosen} | lists
+    return lists
+
+
+def refuse_non_labels(classes: Sequence[list[str]], place: str, column: str) -> None:
+    """Ids, prices and free text make a class of nearly every document."""
+    sizes = Counter(name for names in classes for name in names)
+    labelled = sum(map(bool, classes))
+    lone = sum(all(sizes[name] == 1 for name in names) for names in classes if names)
+    fractions = sum(bool(FRACTION.fullmatch(class_key(name))) for name in sizes)
+    is_measure = fractions > max(MOST_FRACTIONS, len(sizes) / 2) and labelled < 5 * len(sizes)
+    if labelled >= FEWEST_JUDGED and (lone > labelled / 2 or is_measure):
+        examples = ", ".join(repr(name[:30]) for name in list(sizes)[:3])
+        raise InputError(
+            f"{place}: {column!r} is not a label column. Its {labelled:,} documents have "
+            f"{len(sizes):,} different values, such as {examples}. "
+            "Set `label` to a column of classes."
+        )
+
+
+def wanted_classes(wanted: Sequence[Any], present: set[str], place: str) -> set[str]:
+    """The classes that the setting `classes` names; all of them if it names none."""
+    by_key = {class_key(name): name for name in present}
+    chosen = set()
     for name in wanted:
-        if class_key(name) not in by_folded:
+        if not isinstance(name, str):
+            chosen.add(as_typed(name, present, place))
+        elif class_key(name) in by_key:
+            chosen.add(by_key[class_key(name)])
+        else:
             raise InputError(f"{place} has no class {name!r}.{suggestion(name, present)}")
-    return {by_folded[class_key(name)] for name in wanted} or present
+    return chosen or present
+
+
+def as_typed(value: Any, present: set[str], place: str) -> str:
+    """YAML turns `yes` into True and `010` into 8, so find the class that reads so."""
+    words = [name for name in sorted(present) if re.fullmatch(r"[+-]?\w[\w.]{0,30}", name)]
+    read = {name: yaml_reading(name) for name in words}
+    matching = [
+        name
+        for name in words
+        if read[name] == value and isinstance(read[name], bool) == isinstance(value, bool)
+    ]
+    if len(matching) != 1:
+        found = f"could mean any of {matching}" if matching else f"is no class of {place}"
+        raise InputError(
+            f"Setting classes: YAML read one as {value}, which {found}. "
+            "Put the names in quotation marks to keep them as typed."
+        )
+    return matching[0]
+
+
+def yaml_reading(name: str) -> Any:
+    try:
+        return yaml.safe_load(name)
+    except ValueError:  # `0x_` looks like a number to YAML, and is none
+        return name
+
+
+def class_sizes_sentence(labels: Sequence[str]) -> str:
+    by_size = sorted(Counter(labels).items(), key=lambda item: (-item[1], item[0]))
+    sizes = [f"{name!r} {size:,}" for name, size in by_size]
+    if len(sizes) <= CLASSES_LISTED:
+        return f"Classes: {', '.join(sizes)}."
+    largest = ", ".join(sizes[:EXTREMES_LISTED])
+    smallest = ", ".join(sizes[-EXTREMES_LISTED:])
+    return f"The largest classes: {largest}. The smallest: {smallest}."

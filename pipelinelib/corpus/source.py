@@ -1,16 +1,16 @@
 """Settings that say where a collection is and how to read it."""
 
 import re
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import Stemmer
 import stop_words
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from pipelinelib.errors import suggestion
 from pipelinelib.files.location import Location
 from pipelinelib.files.request import FileOptions
-from pipelinelib.settings import LocalPath, OneOrMore, Settings
+from pipelinelib.settings import LocalPath, Settings, as_several
 
 
 def _file_safe(name: str) -> str:
@@ -26,7 +26,11 @@ class Reading(FileOptions):
     """How to turn a file into documents. A saved model keeps these."""
 
     language: str | None = None
-    classes: OneOrMore = []
+    stop_words: LocalPath = "none"
+    label_separator: str | None = Field(None, min_length=1)
+    author_separator: Literal[";", ",", "and"] | None = None
+    # YAML turns some names into numbers and truth values. They are matched with the classes later.
+    classes: Annotated[list[str | bool | int | float], BeforeValidator(as_several)] = []
     min_references: int = Field(0, ge=0)
 
     @field_validator("language")
@@ -37,6 +41,19 @@ class Reading(FileOptions):
             hint = suggestion(language, known) or f" Known: {', '.join(known)}."
             raise ValueError(f"no stemmer or stop list for {language!r}.{hint}")
         return language and language.lower()
+
+    @model_validator(mode="after")
+    def _stop_list_exists(self) -> Self:
+        if self.stop_words == "builtin" and self.language not in stop_words.AVAILABLE_LANGUAGES:
+            raise ValueError(
+                "the builtin stop words need a `language` that has a list: "
+                f"{', '.join(sorted(stop_words.AVAILABLE_LANGUAGES))}."
+            )
+        return self
+
+    @property
+    def stop_file(self) -> str | None:
+        return None if self.stop_words in ("none", "builtin") else self.stop_words
 
 
 class Generated(Settings):

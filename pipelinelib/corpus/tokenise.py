@@ -14,7 +14,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 import Stemmer
-import stop_words
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -45,15 +44,6 @@ def words(piece: str) -> list[str]:
         else:
             found.append(word[0])
     return found
-
-
-def stop_list(language: str | None) -> list[str]:
-    """Lone consonants are left off: `C` and `R` are subjects."""
-    listed = (
-        stop_words.get_stop_words(language) if language in stop_words.AVAILABLE_LANGUAGES else []
-    )
-    whole = {word for entry in listed if (word := entry.casefold()) in words(entry)}
-    return sorted(whole - set("bcdfghjklmnpqrstvwxz"))
 
 
 class Tokeniser:

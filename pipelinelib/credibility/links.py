@@ -10,9 +10,11 @@ from scipy import sparse
 
 from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.errors import InputError
+from pipelinelib.files.cells import CellError, as_year
 
 # Cross-validation leaves `year` out: it would tell what the neighbours in time are labelled.
 GRAPH_COLUMNS = ["id", "references", "cited_by", "authors", "author_count"]
+LAST_YEAR = 9999
 
 
 class Link(NamedTuple):
@@ -42,8 +44,18 @@ def as_links(columns: Any, documents: int) -> list[Link]:
         own = None if name is None else _name(name)
         references, cited_by, authors = map(_names, lists)
         count = len(authors) if count is None else int(count)
-        links.append(Link(own, references - {own}, cited_by - {own}, authors, count, _whole(year)))
+        links.append(Link(own, references - {own}, cited_by - {own}, authors, count, _year(year)))
     return links
+
+
+def _year(cell: Any) -> int | None:
+    """A number is taken as it is, unless it is a date such as 20100224."""
+    if isinstance(cell, Real) and not float(cell) > LAST_YEAR:
+        return _whole(cell)
+    try:
+        return as_year(str(cell))
+    except CellError as error:
+        raise InputError(f"links['year'] {error}") from None
 
 
 def _whole(cell: Any) -> int | None:

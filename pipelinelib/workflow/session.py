@@ -60,6 +60,7 @@ class Session:
             for path in (
                 *(place.path for place in collection.locations.values()),
                 collection.unlabelled,
+                collection.stop_file,
             )
             if path
         ]

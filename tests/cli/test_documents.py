@@ -1,4 +1,5 @@
 import json
+import tarfile
 import tracemalloc
 import zipfile
 from pathlib import Path
@@ -71,14 +72,42 @@ def test_predictions_keep_the_order_and_name_their_terms(model, tmp_path):
     )
     chess, art, empty = read_table(tmp_path / "out.csv")
     assert [(row["id"], row["label"]) for row in (chess, art)] == [("z", "chess"), ("'=1+1", "art")]
-    assert (
-        chess["terms"].startswith("c2w") and "unknown" not in chess["terms"] and not empty["terms"]
-    )
-    assert (
-        float(chess["confidence"])
-        > float(empty["confidence"])
-        >= float(empty["runner_up_confidence"])
-    )
+    assert chess["terms"].startswith("c2w") and "unknown" not in chess["terms"]
+    assert set(empty.values()) == {"a", ""}
+
+
+def test_a_document_has_one_number_in_every_command(tmp_path, capsys):
+    rows = [{"label": row["label"], "text": row["text"]} for row in papers(0, 30)]
+    rows[3] = {"label": "", "text": ""}
+    rows[5]["label"] = "art; chess"
+    data = write_table(tmp_path / "a.csv", rows)
+    credence("train", data, "-o", tmp_path / "m")
+    credence("predict", tmp_path / "m", data, "-o", tmp_path / "predicted.csv")
+    credence("suspects", data, "-o", tmp_path / "suspects.csv")
+    assert capsys.readouterr().out.count("Read 30 documents from a.csv.") == 3
+    predicted = read_table(tmp_path / "predicted.csv")
+    assert [row["id"] for row in predicted] == [str(number) for number in range(1, 31)]
+    assert [row["id"] for row in predicted if not row["label"]] == ["4"]
+    for suspect in read_table(tmp_path / "suspects.csv"):
+        assert suspect["excerpt"] == rows[int(suspect["id"]) - 1]["text"]
+
+
+def test_a_message_spells_settings_as_options(tmp_path):
+    (tmp_path / "a.csv").write_text("a,the first of two rows\nb,the second\n")
+    with pytest.raises(SystemExit, match="`--text 2 --label 1`"):
+        credence("train", tmp_path / "a.csv", "-o", tmp_path / "m")
+
+
+def test_new_authors_are_separated_as_the_models_were(tmp_path):
+    rows = papers(0, 90)
+    with_and = [row | {"authors": row["authors"].replace(";", " and")} for row in rows]
+    predicted = []
+    for table in (rows, with_and):
+        data = write_table(tmp_path / "a.csv", table)
+        credence("train", data, "-o", tmp_path / "m", "--authors", "authors")
+        credence("predict", tmp_path / "m", data, "-o", tmp_path / "out.csv")
+        predicted.append(read_table(tmp_path / "out.csv"))
+    assert predicted[0] == predicted[1]
 
 
 def test_a_folder_of_new_files(model, tmp_path):
@@ -174,3 +203,11 @@ def test_a_version_1_model_still_opens(tmp_path):
     new = write_table(tmp_path / "new.csv", papers(0, 36)[30:])
     credence("predict", Path(__file__).with_name("version1.model"), new, "-o", tmp_path / "out.csv")
     assert read_table(tmp_path / "out.csv") == read_table(Path(__file__).with_name("version1.csv"))
+
+
+def test_a_model_of_real_papers_from_the_first_release(data, tmp_path):
+    with tarfile.open(data / "expected/released-c546fae.tar.gz") as archive:
+        for name in ("vis.model", "new.csv", "then.csv"):
+            (tmp_path / name).write_bytes(archive.extractfile(name).read())
+    credence("predict", tmp_path / "vis.model", tmp_path / "new.csv", "-o", tmp_path / "now.csv")
+    assert read_table(tmp_path / "now.csv") == read_table(tmp_path / "then.csv")

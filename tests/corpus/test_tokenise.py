@@ -1,10 +1,10 @@
 import pytest
 
-from pipelinelib.corpus.tokenise import Tokeniser, stop_list
+from pipelinelib.corpus.tokenise import Tokeniser
 
 
 def terms(text, language=None):
-    tokeniser = Tokeniser(language, stop_list(language))
+    tokeniser = Tokeniser(language)
     row = tokeniser.count(["", text]).toarray()[1]
     return {term: row[column] for term, column in tokeniser.columns.items()}
 
@@ -16,10 +16,10 @@ def terms(text, language=None):
         ("caf\u00e9 CAFE\u0301", None, {"café": 2}),
         ("Straße STRASSE ﬁn ＦＩＮ", None, {"strasse": 2, "fin": 2}),
         ("co\u00adop—coop’s\u00a0x", None, {"coop": 2, "s": 1, "x": 1}),
-        ("The running of the runs", "english", {"run": 2}),
+        ("Not running the runs", "english", {"not": 1, "run": 2, "the": 1}),
         ("The runs", None, {"the": 1, "runs": 1}),
-        ("die Häuser und das Haus", "german", {"haus": 2}),
-        ("книги и книга", "russian", {"книг": 2}),
+        ("Häuser und Haus", "german", {"haus": 2, "und": 1}),
+        ("книги и книга", "russian", {"книг": 2, "и": 1}),
         ("IŞIK ışık", "turkish", {"ışık": 2}),
         ("天气好", None, dict.fromkeys(["天", "气", "好", "天气", "气好"], 1)),
         ("猫がPC", None, dict.fromkeys(["猫", "が", "猫が", "pc"], 1)),

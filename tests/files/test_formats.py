@@ -137,7 +137,7 @@ def test_limits(tmp_path):
         ("20news", 18_828, 20),
         ("bbc", 2225, 5),
         ("ohsumed", 18_302, 23),
-        ("reuters", 7877, 8),
+        ("reuters", 7878, 8),
         ("vis", 2751, 4),
     ],
 )

@@ -106,15 +106,6 @@ def test_other_kinds_of_table(tmp_path):
     assert contents(tmp_path / "a.xlsx", sheet="Data") == EXPECTED
 
 
-def test_a_label_merged_over_rows(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (["label", "text"], ["a", "x"], [None, "y"], ["b", "z"]):
-        book.active.append(row)
-    book.active.merge_cells("A2:A3")
-    book.save(tmp_path / "a.xlsx")
-    assert list(read(tmp_path / "a.xlsx").documents.labels) == ["a", "a", "b"]
-
-
 def test_tab_separated_text_may_start_with_a_quotation_mark(tmp_path):
     path = text_file(tmp_path, 'label\ttext\na\t"Go" he said\nb\tno\n', "a.tsv")
     assert [terms for *_, terms in contents(path)] == [{"go": 1, "he": 1, "said": 1}, {"no": 1}]
@@ -137,24 +128,6 @@ def test_one_cell_is_one_document(tmp_path, inside):
 def test_a_blank_id_takes_no_other_documents_id(tmp_path):
     found = contents(text_file(tmp_path, "id,label,text\n,a,x\n1,b,y\n"))
     assert [name for name, *_ in found] == ["#1", "1"]
-
-
-def test_spellings_of_a_label_are_merged_with_a_note(tmp_path):
-    found = read(text_file(tmp_path, "label,text\nsport ,a\nSport,b\nSPORT,c\nSport,d\nSport.,e\n"))
-    assert set(found.documents.labels) == {"Sport"}
-    assert (
-        "Merged the labels 'Sport', 'sport', 'SPORT', 'Sport.' into one class, 'Sport'."
-        in found.notes
-    )
-
-
-def test_several_classes_are_dropped_and_counted(tmp_path):
-    labels = ["a", "b", "a; b", ["a", "b"], ["b"], "R&amp;D"]
-    found = read(
-        text_file(tmp_path, json.dumps([{"label": x, "text": "t"} for x in labels]), "a.json")
-    )
-    assert list(found.documents.labels) == ["a", "b", "b", "R&amp;D"]
-    assert "Dropped 2 documents with several classes." in found.notes
 
 
 def test_links_and_years_from_columns(tmp_path):
