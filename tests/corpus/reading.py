@@ -1,5 +1,7 @@
 from pipelinelib.corpus.collect import read_collection
 from pipelinelib.corpus.source import Reading
+from pipelinelib.files.formats import open_records
+from pipelinelib.files.request import Request
 
 
 def read(path, **options):
@@ -19,3 +21,13 @@ def contents(path, **options):
             documents.rows["id"], documents.labels, documents.X.toarray(), strict=True
         )
     ]
+
+
+def texts(path, **options):
+    return list(read(path, **options).documents.rows["text"])
+
+
+def new_texts(path, **options):
+    """The texts as `predict` reads them."""
+    with open_records(path, Request(Reading.checked(options), labelled=False)) as (_, records):
+        return [record.text for record in records]

@@ -147,3 +147,13 @@ def test_a_sequence_of_changes_ends_as_a_run_from_nothing(study, tmp_path):
     scratch.configure(collections=collections[::-1])
     scratch.run("--cores", "1", env={"PYTHONHASHSEED": "2"})
     assert scratch.hashes() == study.hashes()
+
+
+def test_a_file_of_stop_words(study):
+    (study.folder / "stops.txt").write_text("w1")
+    study.configure(collections=[TINY["collections"][1] | {"stop_words": "stops.txt"}])
+    target = "results/collections/plain/vocabulary.parquet"
+    study.run(target)
+    assert "w1" not in set(pd.read_parquet(study.folder / target)["term"])
+    (study.folder / "stops.txt").write_text("w2")
+    assert study.planned(target) == {"read plain"}
