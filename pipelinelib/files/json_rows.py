@@ -124,14 +124,15 @@ def whole_columns(
     required = [field(document, name) for name in columns.required]
     if not all(cell is MISSING or type(cell) is type(texts) for cell in required):
         return {}
-    others = {
-        key: v for key, v in document.items() if type(v) is type(texts) and len(v) == len(texts)
+    # Lists line up by position, so one of another length is no column; objects line up by key.
+    table = {
+        key: column
+        for key, column in document.items()
+        if type(column) is type(texts) and (isinstance(column, dict) or len(column) == len(texts))
     }
-    return others | {
-        name: cell
-        for name, cell in zip(columns.required, required, strict=True)
-        if cell is not MISSING
-    }
+    asked = zip(columns.required, required, strict=True)
+    table |= {name: column for name, column in asked if column is not MISSING}
+    return dict(sorted(table.items(), key=lambda item: -len(item[1])))  # the first orders the rows
 
 
 def arrays_of_objects(

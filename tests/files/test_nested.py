@@ -95,3 +95,9 @@ def test_hugging_faces_class_numbers(tmp_path, is_list):
 
 def test_half_an_emoji(tmp_path):
     assert texts(json_file(tmp_path, [{"text": "cut \ud83d", "label": "a"}])) == ["cut ?"]
+
+
+def test_columns_with_gaps_keep_their_rows_in_order(tmp_path):
+    columns = FRAME.assign(id=TEXTS).to_dict()
+    del columns["text"][0]
+    assert [name for name, *_ in contents(json_file(tmp_path, columns))] == TEXTS
