@@ -3,6 +3,7 @@ from pathlib import Path
 from pipelinelib.corpus.collect import all_rows, collect, read_collection
 from pipelinelib.corpus.source import Generated, Reading
 from pipelinelib.corpus.synthetic import generate_papers
+from pipelinelib.files.record import as_columns
 from pipelinelib.workflow.job import Job, run, write_json
 
 
@@ -12,7 +13,7 @@ def main(job: Job) -> None:
     if job.settings["generate"]:
         papers = generate_papers(Generated.checked(job.settings["generate"]))
         place = "the generator of synthetic papers"
-        collected = collect(all_rows(papers, place), place, reading)
+        collected = collect(all_rows(as_columns(papers), place), place, reading)
     else:
         collected = read_collection(files.pop("source"), reading, **files)
     collected.documents.save(job.output["documents"], job.output["vocabulary"])

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+import pandas as pd
+
 AND = re.compile(r",? (?:and|&) ")
 INITIALS = re.compile(r"(?:\w\.[ -]?)+|\w|[js]r\.?")
 LISTING_SHARE = 0.2
@@ -25,13 +27,16 @@ def apparent_separator(authors: Sequence[list[str]]) -> str:
     )
 
 
-def separated(names: list[str], separator: str | None) -> list[str]:
-    if separator in (None, ";"):
-        return names
+def separate_authors(rows: pd.DataFrame, separator: str | None) -> None:
+    if separator in (",", "and"):
+        rows["authors"] = [separated(names, separator) for names in rows["authors"].tolist()]
+
+
+def separated(names: Sequence[str], separator: str) -> list[str]:
     pieces = [piece for name in names for piece in AND.split(name)]
-    return (
-        [name for piece in pieces for name in cut_at_commas(piece)] if separator == "," else pieces
-    )
+    if separator == "and":
+        return pieces
+    return [name for piece in pieces for name in cut_at_commas(piece)]
 
 
 def cut_at_commas(piece: str) -> list[str]:

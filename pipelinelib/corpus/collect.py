@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,15 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.corpus import graphs
-from pipelinelib.corpus.authors import apparent_separator, separated
+from pipelinelib.corpus.authors import apparent_separator, separate_authors
 from pipelinelib.corpus.documents import (
     BATCH_CHARACTERS,
     Documents,
     are_blank,
     batches,
     count_terms,
-    excerpt,
-    text_key,
+    objects,
+    strings,
 )
 from pipelinelib.corpus.labels import (
     class_sizes_sentence,
@@ -32,7 +33,7 @@ from pipelinelib.corpus.stop_lists import stop_list
 from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, Format, open_records
-from pipelinelib.files.record import Record
+from pipelinelib.files.record import Records
 from pipelinelib.files.request import Request
 from pipelinelib.hashing import row_signatures
 from pipelinelib.progress import progress
@@ -58,7 +59,7 @@ def read_collection(
     return collect(rows, path.name, reading, name, remarks, citation_file, coauthor_file)
 
 
-def all_rows(records: Iterable[Record], place: str) -> pd.DataFrame:
+def all_rows(records: Iterable[Records], place: str) -> pd.DataFrame:
     parts = list(progress(batches(records), None, f"reading {place}", "batch"))
     if not parts:
         raise InputError(f"{place} holds no documents.")
@@ -82,13 +83,13 @@ def collect(
     notes += about_labels
     if not reading.classes:
         refuse_non_labels(classes, place, reading.label)
-    rows["labels"] = classes
-    rows["label"] = [names[0] if len(names) == 1 else None for names in classes]
+    rows["labels"] = objects(classes)
+    rows["label"] = strings([names[0] if len(names) == 1 else None for names in classes])
     if reading.authors and reading.author_separator is None:
         separator = apparent_separator(rows["authors"].tolist())
         reading = reading.model_copy(update={"author_separator": separator})
         notes += [f"Took {separator!r} for what separates authors."] * (separator != ";")
-    rows["authors"] = [separated(names, reading.author_separator) for names in rows["authors"]]
+    separate_authors(rows, reading.author_separator)
     graphs.refuse_joined_references(rows)
     graphs.add_citations(rows, citation_file)
     if coauthor_file:
@@ -116,8 +117,8 @@ def collect(
 def reasons_to_drop(
     rows: pd.DataFrame, place: str, reading: Reading, kind: Format
 ) -> dict[str, NDArray]:
-    classes = rows["labels"].map(len).to_numpy()
-    references = rows["references"].map(len).to_numpy()
+    classes = np.fromiter(map(len, rows["labels"].tolist()), int)
+    references = np.fromiter(map(len, rows["references"].tolist()), int)
     wanted = wanted_classes(reading.classes, set(rows["label"].dropna().unique()), place)
     fewest = counted(reading.min_references, "reference")
     return {
@@ -140,17 +141,15 @@ def tokenise_all(
     ]
     for X in parts:
         X.resize(X.shape[0], len(tokeniser.columns))
-    rows["text_key"] = np.fromiter(map(text_key, rows["text"]), np.uint64, len(rows))
     if is_counted:
         rows["text"] = ""
-    rows["excerpt"] = list(map(excerpt, rows["text"]))
     return Documents(rows, sparse.vstack(parts, "csr"), list(tokeniser.columns)).with_sorted_terms()
 
 
 def refuse_repeated_ids(rows: pd.DataFrame) -> None:
-    repeated = rows[rows["id"].duplicated(keep=False)]
-    if repeated.empty:
+    if not rows["has_id"].any() or rows["id"].is_unique:
         return
+    repeated = rows[rows["id"].duplicated(keep=False)]
     name = repeated["id"].iloc[0]
     holders = repeated[repeated["id"] == name]
     cause = ""
@@ -163,12 +162,9 @@ def refuse_repeated_ids(rows: pd.DataFrame) -> None:
 
 
 def add_keys(documents: Documents) -> None:
-    """Signatures by which to know a document again, in this collection or in another."""
+    """A signature of each document's terms, equal for its copies in any collection."""
     term_keys = pd.util.hash_array(np.array(documents.vocabulary, object), categorize=False)
     documents.rows["terms_key"] = row_signatures(documents.X, term_keys)
-    # With the whole labelling in it, this matches only the same file read for other columns.
-    labelled_places = pd.util.hash_pandas_object(documents.rows[["place", "label"]], index=False)
-    documents.rows["place_key"] = labelled_places.to_numpy() + labelled_places.to_numpy().sum()
 
 
 def summary(documents: Documents) -> list[str]:
@@ -178,12 +174,12 @@ def summary(documents: Documents) -> list[str]:
         f"{counted(rows['label'].nunique(), 'class', 'classes')}, "
         f"with {counted(len(documents.vocabulary), 'term')}."
     ]
-    notes.append(class_sizes_sentence(rows["label"].dropna().tolist()))
+    notes.append(class_sizes_sentence(rows["label"].value_counts().to_dict()))
     if unlabelled := rows["label"].isna().sum():
         notes.append(f"Kept {counted(unlabelled, 'document')} without a label, to classify.")
     if empty := np.count_nonzero(np.diff(documents.X.indptr) == 0):
         notes.append(f"Found no terms in {counted(empty, 'document')}.")
-    if cited := [name for names in rows["references"] for name in names]:
+    if cited := list(chain.from_iterable(rows["references"].tolist())):
         inside = sum(map(set(rows["id"].tolist()).__contains__, cited))
         notes.append(f"Of {counted(len(cited), 'reference')}, {inside:,} point at a kept document.")
     return notes

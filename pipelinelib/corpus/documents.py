@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from pipelinelib.corpus.stored import counts_of
 from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError
 from pipelinelib.files import parquet
-from pipelinelib.files.record import Record
+from pipelinelib.files.record import Records
 
 BATCH_DOCUMENTS = 5000
 BATCH_CHARACTERS = 1 << 23
@@ -77,14 +78,21 @@ class Documents:
         return Documents(self.rows, X.tocsc().tocsr(), [self.vocabulary[i] for i in order])
 
     def save(self, documents: Path, vocabulary: Path) -> None:
+        rows = self.rows.assign(excerpt=excerpts(self.rows), **self._keys())
         columns = {
-            name: pa.array(self.rows[name], COLUMN_TYPES.get(name), from_pandas=True)
-            for name in self.rows
+            name: pa.array(rows[name], COLUMN_TYPES.get(name), from_pandas=True) for name in rows
         }
         for name, values in (("terms", self.X.indices.astype(np.int32)), ("counts", self.X.data)):
             columns[name] = pa.ListArray.from_arrays(self.X.indptr.astype(np.int32), values)
         parquet.write(documents, pa.table(columns))
         parquet.write(vocabulary, pa.table({"term": pa.array(self.vocabulary, pa.string())}))
+
+    def _keys(self) -> dict[str, NDArray]:
+        """Signatures by which to know a document again in another collection."""
+        # With the whole labelling in it, this matches only the same file read for other columns.
+        places = pd.util.hash_pandas_object(self.rows[["place", "label"]], index=False).to_numpy()
+        texts = np.fromiter(map(text_key, self.rows["text"].tolist()), np.uint64)
+        return {"text_key": texts, "place_key": places + places.sum()}
 
     @classmethod
     def load(cls, documents: Path, vocabulary: Path) -> "Documents":
@@ -92,33 +100,54 @@ class Documents:
         return cls(table.drop_columns(["terms", "counts"]).to_pandas(), counts_of(table), terms)
 
 
-def batches(records: Iterable[Record]) -> Iterator[pd.DataFrame]:
-    """The records as tables of bounded size."""
-    batch: list[Record] = []
-    characters = 0
-    for record in records:
-        batch.append(record)
-        characters += len(record.text)
-        if len(batch) == BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
-            yield as_rows(batch)
-            batch = []
-            characters = 0
-    if batch:
-        yield as_rows(batch)
+def batches(found: Iterable[Records]) -> Iterator[pd.DataFrame]:
+    """A reader's records as tables of bounded size.
+
+    Rows are numbered here, before any is dropped, so that every command numbers them alike.
+    """
+    waiting: list[Records] = []
+    first_number = 1
+    documents = characters = 0
+    for records in found:
+        waiting.append(records)
+        documents += len(records.text)
+        characters += sum(map(len, records.text))
+        if documents >= BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
+            yield as_rows(waiting, first_number)
+            first_number += documents
+            waiting = []
+            documents = characters = 0
+    if waiting:
+        yield as_rows(waiting, first_number)
 
 
-def as_rows(records: Sequence[Record]) -> pd.DataFrame:
+def as_rows(parts: Sequence[Records], first_number: int) -> pd.DataFrame:
+    whole = Records(*(list(chain.from_iterable(column)) for column in zip(*parts, strict=True)))
+    ids = [
+        str(number) if given is None else given or f"#{number}"
+        for number, given in enumerate(whole.id, first_number)
+    ]
     columns = {
-        "id": [record.id for record in records],
-        "has_id": [record.has_id for record in records],
-        "labels": [record.labels for record in records],
-        "year": pd.array([record.year for record in records], "Int32"),
-        "authors": [record.authors for record in records],
-        "references": [record.references for record in records],
-        "text": [record.text for record in records],
-        "place": [record.place for record in records],
+        "id": strings(ids),
+        "has_id": np.fromiter(map(bool, whole.id), bool),
+        "labels": objects(whole.labels),
+        "year": pa.array(whole.year, pa.int32()).to_pandas(types_mapper=lambda _: pd.Int32Dtype()),
+        "authors": objects(whole.authors),
+        "references": objects(whole.references),
+        "text": strings(whole.text),
+        "place": strings(whole.place),
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)
+
+
+def strings(values: Sequence[str | None]) -> pd.Series:
+    """A column of text. Arrow makes one several times as fast as pandas."""
+    return pa.array(values, pa.large_string()).to_pandas()
+
+
+def objects(values: Iterable[Any]) -> NDArray:
+    """A column whose cells are lists, which NumPy must not take for a second axis."""
+    return np.fromiter(values, object)
 
 
 def are_blank(rows: pd.DataFrame) -> NDArray:
@@ -145,5 +174,5 @@ def text_key(text: str) -> int:
     return int.from_bytes(hashlib.sha1(text.encode()).digest()[:8], "big") if text else 0
 
 
-def excerpt(text: str) -> str:
-    return " ".join(text.lstrip()[:EXCERPT_LENGTH].split())
+def excerpts(rows: pd.DataFrame) -> list[str]:
+    return [" ".join(text.lstrip()[:EXCERPT_LENGTH].split()) for text in rows["text"].tolist()]

@@ -38,6 +38,9 @@ def graph_lines(path: Path, shape: str) -> Iterator[tuple[str, int, list[str]]]:
 
 def add_citations(rows: pd.DataFrame, citation_file: Path | None) -> None:
     """Complete `references`, and add `cited_by`, from the whole graph."""
+    if not citation_file and not any(rows["references"].tolist()):
+        rows["cited_by"] = rows["references"]
+        return
     cites = defaultdict(list, zip(rows["id"].tolist(), map(list, rows["references"]), strict=True))
     if citation_file:
         for _, _, (citing, cited) in graph_lines(citation_file, "citing cited"):
@@ -72,6 +75,9 @@ def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
 
 def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
     """Remove names such as "Anonymous", add `author_count`, and return notes on the authors."""
+    if not any(rows["authors"].tolist()):
+        rows["author_count"] = 0
+        return []
     documents = Counter(name for names in rows["authors"].tolist() for name in set(names))
     prolific = {name for name, count in documents.items() if count > MAX_HOLDERS}
     kept = [names and sorted(set(names) - prolific) for names in rows["authors"].tolist()]
@@ -91,14 +97,11 @@ def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
 
 def refuse_joined_references(rows: pd.DataFrame) -> None:
     """References that name no document as they are, but would if they were cut at commas."""
+    if max(map(len, rows["references"].tolist())) != 1:
+        return
     ids = set(rows["id"].tolist())
-    joined = [
-        (place, references[0])
-        for place, references in zip(rows["place"].tolist(), rows["references"], strict=True)
-        if len(references) == 1 and references[0] not in ids
-    ]
-    if joined and rows["references"].map(len).max() == 1:
-        for place, cell in joined:
+    for place, references in zip(rows["place"].tolist(), rows["references"], strict=True):
+        for cell in set(references) - ids:
             if sum(part in ids for part in re.split(r"[,|\s]+", cell)) > 1:
                 raise InputError(
                     f"{place}: the references {cell[:60]!r} must be separated by semicolons."

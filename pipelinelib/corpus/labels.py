@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import yaml
 
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.record import folded
+
+Labels = tuple[str, ...]
 
 WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)\.0+")
 FRACTION = re.compile(r"[+-]?[0-9]*[.,][0-9]+")
@@ -29,13 +32,13 @@ def class_key(label: str) -> str:
 
 
 def resolve_labels(
-    typed: Sequence[list[str]], separator: str | None = None
-) -> tuple[list[list[str]], list[str]]:
+    typed: Sequence[Labels], separator: str | None = None
+) -> tuple[list[Labels], list[str]]:
     """Each document's classes under their commonest spelling, and notes on lists and merges.
 
     `separator` lies between the labels of one cell. With None it is found; "none" splits nothing.
     """
-    cells = Counter(cell for labels in typed for cell in labels)
+    cells = Counter(chain.from_iterable(typed))
     if separator is None:
         lists = apparent_lists(cells)
     elif separator == "none":
@@ -55,7 +58,10 @@ def resolve_labels(
         cell: [spellings[class_key(label)][0] for label in lists.get(cell, [cell])]
         for cell in cells
     }
-    classes = [list(dict.fromkeys(n for cell in labels for n in names[cell])) for labels in typed]
+    classes = {
+        labels: tuple(dict.fromkeys(n for cell in labels for n in names[cell]))
+        for labels in set(typed)
+    }
     notes = [
         f"Merged the labels {', '.join(map(repr, found))} into one class, {found[0]!r}."
         for found in spellings.values()
@@ -67,7 +73,7 @@ def resolve_labels(
             f"Took labels such as {example!r} for lists of classes. "
             "If each is one class, set `label_separator: none`."
         )
-    return classes, notes
+    return list(map(classes.__getitem__, typed)), notes
 
 
 def parts_of(cell: str, separator: re.Pattern[str]) -> list[str]:
@@ -94,11 +100,11 @@ def apparent_lists(cells: Collection[str]) -> dict[str, list[str]]:
     return lists
 
 
-def refuse_non_labels(classes: Sequence[list[str]], place: str, column: str) -> None:
+def refuse_non_labels(classes: Sequence[Labels], place: str, column: str) -> None:
     """Ids, prices and free text make a class of nearly every document."""
-    sizes = Counter(name for names in classes for name in names)
+    sizes = Counter(chain.from_iterable(classes))
     labelled = sum(map(bool, classes))
-    lone = sum(all(sizes[name] == 1 for name in names) for names in classes if names)
+    lone = sum(all(sizes[name] == 1 for name in names) for names in set(classes) if names)
     fractions = sum(bool(FRACTION.fullmatch(class_key(name))) for name in sizes)
     is_measure = fractions > max(MOST_FRACTIONS, len(sizes) / 2) and labelled < 5 * len(sizes)
     if labelled >= FEWEST_JUDGED and (lone > labelled / 2 or is_measure):
@@ -149,8 +155,8 @@ def yaml_reading(name: str) -> Any:
         return name
 
 
-def class_sizes_sentence(labels: Sequence[str]) -> str:
-    by_size = sorted(Counter(labels).items(), key=lambda item: (-item[1], item[0]))
+def class_sizes_sentence(documents: Mapping[str, int]) -> str:
+    by_size = sorted(documents.items(), key=lambda item: (-item[1], item[0]))
     sizes = [f"{name!r} {size:,}" for name, size in by_size]
     if len(sizes) <= CLASSES_LISTED:
         return f"Classes: {', '.join(sizes)}."

@@ -40,7 +40,7 @@ def generate_papers(settings: Generated) -> Iterator[Record]:
         yield Record(
             f"synthetic paper {number}",
             name,
-            [f"synthetic field {field + 1}"],
+            (f"synthetic field {field + 1}",),
             " ".join(f"w{word}" for word in words),
             authors,
             sorted({rng.choice(pool) for pool in pools if pool}),

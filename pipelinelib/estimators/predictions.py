@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pipelinelib.corpus.authors import separated
+from pipelinelib.corpus.authors import separate_authors
 from pipelinelib.corpus.documents import Documents, are_blank, batches, count_terms
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser
@@ -45,7 +45,7 @@ def new_documents(
                 "one holds text, the other numbered terms."
             )
         for rows in progress(batches(records), None, f"classifying {path.name}", "batch"):
-            rows["authors"] = [separated(a, reading.author_separator) for a in rows["authors"]]
+            separate_authors(rows, reading.author_separator)
             tokeniser = Tokeniser(reading.language, intake["stop_words"])  # new, so it cannot grow
             X = count_terms(rows, tokeniser, is_counted)
             total += len(rows)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.corpus.documents import Documents
+from pipelinelib.corpus.documents import Documents, excerpts
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.errors import counted
@@ -55,7 +55,9 @@ def write_suspects(path: Path, documents: Documents, seed: int) -> str:
     """Write every labelled document, least credible first, and return where to stop reading."""
     documents = documents.for_training()
     found = rank_suspects(documents.X, documents.labels, documents.rows[GRAPH_COLUMNS], seed)
-    ranked = documents.rows.assign(suggested=found.suggested, credibility=found.credibility)
+    ranked = documents.rows.assign(
+        excerpt=excerpts(documents.rows), suggested=found.suggested, credibility=found.credibility
+    )
     ranked = ranked.sort_values("credibility", kind="stable")
     ranked["credibility"] = [float(f"{value:.6g}") for value in ranked["credibility"]]
     ranked["review"] = np.where(np.arange(len(ranked)) < found.likely_wrong, "yes", "no")

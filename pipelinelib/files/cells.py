@@ -78,14 +78,14 @@ def unquoted(item: str) -> str:
         return item[1:-1]
 
 
-def as_labels(cell: Any) -> list[str]:
+def as_labels(cell: Any) -> tuple[str, ...]:
     """The labels as typed. `a; b` stays whole: only other rows can tell whether it is a list."""
     if isinstance(cell, str) and cell.startswith('{"choices":'):  # from Label Studio
         cell = cell.removeprefix('{"choices":').removesuffix("}")
     elif isinstance(cell, dict) and "choices" in cell:
         cell = cell["choices"]
     items = listed_items(cell)
-    return list(filter(None, map(tidy, [as_text(cell)] if items is None else items)))
+    return tuple(filter(None, map(tidy, [as_text(cell)] if items is None else items)))
 
 
 def as_list(cell: Any) -> list[str]:

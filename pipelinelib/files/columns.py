@@ -1,13 +1,18 @@
 """The columns that a request asks for, and finding them among a table's own."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.record import folded
 from pipelinelib.files.request import Request
 
-Cells = tuple[str, dict[str, Any]]  # a row's place, and its cells under the names asked for
+
+class Cells(NamedTuple):
+    """Some rows of a table."""
+
+    places: list[str]
+    columns: dict[str, list[Any]]  # under the names that were asked for
 
 
 class MissingColumnError(InputError):

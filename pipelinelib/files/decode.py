@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 import chardet
 
@@ -22,6 +22,7 @@ CODE_PAGES = (
     *("cp874", "mac_roman", "iso8859_2", "koi8_r", "cp932", "gb18030", "cp949", "big5hkscs"),
 )
 BLOCK_BYTES = 1 << 20
+BLOCK_CHARACTERS = 1 << 16
 PASSAGE = re.compile(rb"[^\0-\x1f]{1,160}[^\0- ]*")
 PASSAGES_JUDGED = 1000
 UTF8_SHARE = 0.03  # fewer passages than this can be valid UTF-8 by chance
@@ -43,18 +44,29 @@ def lines(member: Member, request: Request, limit: int = MAX_DOCUMENT_BYTES) -> 
     if member.place not in request.encodings:
         found = request.options.encoding or unicode_form(member) or code_page([member])
         request.decoded(member.place, found)
-    encoding = request.encodings[member.place]
+    return chain.from_iterable(blocks_of_lines(member, request.encodings[member.place], limit))
+
+
+def blocks_of_lines(member: Member, encoding: str, limit: int) -> Iterator[list[str]]:
+    passed = 0
     with member.open() as file:
         text = io.TextIOWrapper(file, encoding, "credence.mark", newline="")
-        for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
-            if len(line) > limit or UNDECODED in line:
-                place = f"{member.place}, line {number},"
-                check_size(len(line), place, limit)
+        while block := text.read(BLOCK_CHARACTERS) + text.readline(limit + 1):
+            found = split_lines(block)
+            check_size(len(found[-1]), f"{member.place}, line {passed + len(found)},", limit)
+            if UNDECODED in block:
+                number = passed + len(split_lines(block[: block.index(UNDECODED) + 1]))
                 raise InputError(
-                    f"{place} is not in {encoding}, as the file otherwise seems to be. "
-                    "Mend that line, or set `encoding`."
+                    f"{member.place}, line {number}, is not in {encoding}, as the file otherwise "
+                    "seems to be. Mend that line, or set `encoding`."
                 )
-            yield line.removeprefix("\ufeff")
+            passed += len(found)
+            yield [line.removeprefix("\ufeff") for line in found] if "\ufeff" in block else found
+
+
+def split_lines(block: str) -> list[str]:
+    """Unlike `splitlines`, this leaves form feeds and Unicode's separators inside their line."""
+    return io.StringIO(block, newline="").readlines()
 
 
 def document_texts(members: Sequence[Member], request: Request) -> Iterator[str]:

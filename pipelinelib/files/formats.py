@@ -1,7 +1,7 @@
 """The readers, and which of them a path calls for."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,26 +23,34 @@ from pipelinelib.files.header import has_usual_names, named_header
 from pipelinelib.files.lines import FASTTEXT_LABEL, read_fasttext, read_lines
 from pipelinelib.files.member import Member
 from pipelinelib.files.members import is_container, members_of
-from pipelinelib.files.record import Record
+from pipelinelib.files.record import Record, Records, as_columns
 from pipelinelib.files.request import Request
 
 
 @dataclass(frozen=True)
 class Format:
-    read: Callable[[list[Member], Request], Iterator[Record]]
+    read: Callable[[list[Member], Request], Iterator[Records]]
     suffixes: tuple[str, ...] = ()
     counted: bool = False  # it holds term counts, not text
     blank_is_question: bool = True  # a document without a label is one to classify
 
 
+def by_record(
+    read: Callable[[list[Member], Request], Iterator[Record]],
+) -> Callable[[list[Member], Request], Iterator[Records]]:
+    return lambda members, request: as_columns(read(members, request))
+
+
 FORMATS = {
     "table": Format(tables.read_tables, tables.SUFFIXES),
-    "folders": Format(read_folders),
-    "fasttext": Format(read_fasttext),
-    "lines": Format(read_lines),
-    "reuters21578": Format(reuters.read_reuters, reuters.SUFFIXES, blank_is_question=False),
-    "counts": Format(read_counts, (".dat", ".counts"), counted=True),
-    "svmlight": Format(read_svmlight, (".svm", ".svmlight", ".libsvm"), counted=True),
+    "folders": Format(by_record(read_folders)),
+    "fasttext": Format(by_record(read_fasttext)),
+    "lines": Format(by_record(read_lines)),
+    "reuters21578": Format(
+        by_record(reuters.read_reuters), reuters.SUFFIXES, blank_is_question=False
+    ),
+    "counts": Format(by_record(read_counts), (".dat", ".counts"), counted=True),
+    "svmlight": Format(by_record(read_svmlight), (".svm", ".svmlight", ".libsvm"), counted=True),
 }
 BY_SUFFIX = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
 UNREADABLE = {
@@ -62,8 +70,8 @@ ABOUT_THE_DATA = re.compile(r"(?i)(^|/)(read[_ ]?me|licen[cs]e)(\.\w+)?$")
 @contextmanager
 def open_records(
     path: Path, request: Request, usual: str | None = None
-) -> Iterator[tuple[str, Iterator[Record]]]:
-    """The format's name, and a record for every row, each with an id.
+) -> Iterator[tuple[str, Iterator[Records]]]:
+    """The format's name, and a record for every row.
 
     `usual` is the format of a model's own documents, for a file that does not tell its own.
     """
@@ -83,15 +91,7 @@ def open_records(
         for member in members:
             if member.name not in names:
                 request.remarks.add(f"Skipped, as the rest is read as {name}", member.place)
-        yield name, with_ids(FORMATS[name].read(chosen, request))
-
-
-def with_ids(records: Iterable[Record]) -> Iterator[Record]:
-    """Rows are numbered from 1 before any is dropped, so that every command numbers them alike."""
-    for number, record in enumerate(records, 1):
-        record.has_id = bool(record.id)
-        record.id = str(number) if record.id is None else record.id or f"#{number}"
-        yield record
+        yield name, FORMATS[name].read(chosen, request)
 
 
 def files_to_read(members: list[Member], name: str, request: Request) -> list[Member]:

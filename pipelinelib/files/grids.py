@@ -8,7 +8,7 @@ from pipelinelib.errors import InputError, counted
 from pipelinelib.files import header as headers
 from pipelinelib.files.cells import as_text
 from pipelinelib.files.columns import Cells, Columns
-from pipelinelib.files.record import folded
+from pipelinelib.files.record import chunks, folded
 from pipelinelib.files.request import Request
 
 Row = tuple[str, Sequence[Any]]  # its place, and its cells; an empty line has none
@@ -40,7 +40,9 @@ def grid_cells(
     if has_header:
         refuse_row_names(top, first_rows[0][0])
     header = top[0] if has_header else [str(number + 1) for number in range(len(top[0]))]
-    yield from wanted_cells(body, header, positions, first_text, request)
+    for chunk in chunks(document_rows(body, header, positions, first_text, request)):
+        wanted = {name: [cells[i] for _, cells in chunk] for name, i in positions.items()}
+        yield Cells([place for place, _ in chunk], wanted)
 
 
 def as_top(rows: list[Row]) -> list[list[str]]:
@@ -85,13 +87,14 @@ def refuse_row_names(top: headers.Top, place: str) -> None:
         )
 
 
-def wanted_cells(
+def document_rows(
     rows: Iterator[Row],
     header: Sequence[str],
     positions: dict[str, int],
     first_text: int,
     request: Request,
-) -> Iterator[Cells]:
+) -> Iterator[Row]:
+    """The rows that hold documents, each at least as wide as the header."""
     width = len(header)
     unnamed = [
         position
@@ -101,21 +104,22 @@ def wanted_cells(
     # In a single column, an empty line is how a blank cell is saved; after the last row it is not.
     empty_lines: list[str] = []
     for place, cells in rows:
-        if len(cells) != width and len(cells) < 2 and is_empty(cells):
+        is_uneven = len(cells) != width
+        if is_uneven and len(cells) < 2 and is_empty(cells):
             empty_lines += [place] * (width == 1)
             continue
         if empty_lines:
-            yield from ((line, dict.fromkeys(positions)) for line in empty_lines)
+            yield from ((line, [""]) for line in empty_lines)
             empty_lines = []
         if width > 1 and cells == header:
             request.remarks.add("Skipped, as it repeats the header", place)
             continue
-        if len(cells) != width:
+        if is_uneven:
             check_width(place, cells, width, first_text, request)
             cells = [*cells, *[""] * width]
         if unnamed and not is_empty([cells[position] for position in unnamed]):
             request.remarks.add(UNNAMED, place)
-        yield place, {name: cells[position] for name, position in positions.items()}
+        yield place, cells
 
 
 def check_width(

@@ -6,24 +6,36 @@ from typing import Any
 from pipelinelib.errors import InputError
 from pipelinelib.files.columns import Cells, Columns
 from pipelinelib.files.fields import MISSING, field, field_names
-
-ROWS_LISTED = 100
+from pipelinelib.files.record import chunks, folded
 
 
 def object_cells(rows: Iterable[tuple[str, Any]], place: str, columns: Columns) -> Iterator[Cells]:
     """A row may lack a field, but some row must have it."""
     found: set[str] = set()
-    names: dict[str, None] = {}
-    for number, (row_place, row) in enumerate(rows):
-        try:
-            cells = {
-                name: cell for name in columns.wanted if (cell := field(row, name)) is not MISSING
-            }
-        except RecursionError:
-            raise InputError(f"{row_place} is nested too deeply.") from None
-        found.update(cells)
-        if number < ROWS_LISTED:
-            names.update(dict.fromkeys(field_names(row)))
-        yield row_place, cells
+    names: list[str] = []
+    for number, chunk in enumerate(chunks(rows)):
+        if number == 0:
+            names = list(dict.fromkeys(name for _, row in chunk for name in field_names(row)))
+        wanted = {}
+        for name in columns.wanted:
+            cells = column_of(chunk, name)
+            if name in found or any(cell is not MISSING for cell in cells):
+                found.add(name)
+                wanted[name] = [None if cell is MISSING else cell for cell in cells]
+        yield Cells([row_place for row_place, _ in chunk], wanted)
     if names or found:
-        columns.require(found, list(names), place)
+        columns.require(found, names, place)
+
+
+def column_of(rows: list[tuple[str, dict[str, Any]]], name: str) -> list[Any]:
+    # Looking for a name in another letter case is slow, so first see whether any key comes close.
+    keys = set().union(*(row for _, row in rows))
+    if not any(f"{folded(name)}.".startswith(f"{folded(key)}.") for key in keys):
+        return [MISSING] * len(rows)
+    cells = []
+    for place, row in rows:
+        try:
+            cells.append(row[name] if name in row else field(row, name))
+        except RecursionError:
+            raise InputError(f"{place} is nested too deeply.") from None
+    return cells

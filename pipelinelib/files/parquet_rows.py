@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 import pyarrow as pa
@@ -38,15 +39,22 @@ def table_cells(
     outermost = [name for name in schema.names if any(s.startswith(f"{name}.") for s in starts)]
     label = request.options.label
     classes = class_names(schema, stored[label]) if label in stored else None
-    batches = table.iter_batches(BATCH_ROWS, columns=outermost)
-    rows = (row for batch in batches for row in batch.to_pylist(maps_as_pydicts="lossy"))
-    for number, row in enumerate(rows, 1):
-        place = f"{member.place}, row {number}"
-        cells = {name: field(row, path) for name, path in stored.items()}
-        cells = {name: None if cell is MISSING else cell for name, cell in cells.items()}
+    passed = 0
+    for batch in table.iter_batches(BATCH_ROWS, columns=outermost):
+        numbers = range(passed + 1, passed + len(batch) + 1)
+        places = [f"{member.place}, row {number}" for number in numbers]
+        wanted = {name: column_of(batch, path) for name, path in stored.items()}
         if classes:
-            cells[label] = named_classes(cells[label], classes, place)
-        yield place, cells
+            wanted[label] = list(map(named_classes, wanted[label], repeat(classes), places))
+        passed += len(batch)
+        yield Cells(places, wanted)
+
+
+def column_of(batch: pa.RecordBatch, path: str) -> list[Any]:
+    if path in batch.schema.names:
+        return batch[path].to_pylist(maps_as_pydicts="lossy")
+    cells = (field(row, path) for row in batch.to_pylist(maps_as_pydicts="lossy"))
+    return [None if cell is MISSING else cell for cell in cells]
 
 
 def nested_names(fields: Any, prefix: str = "") -> Iterator[str]:

@@ -1,19 +1,45 @@
-"""One document as a reader finds it."""
+"""Documents as a reader finds them: one at a time, or many as columns."""
 
 import unicodedata
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
+CHUNK_ROWS = 500
 
 
-@dataclass(slots=True)
-class Record:
+class Record(NamedTuple):
     place: str  # where a person can find it
     id: str | None  # None where the file has no ids, and blank where only this one is missing
-    labels: list[str]  # none for a document to classify; several make it unusable
+    labels: tuple[str, ...]  # as typed; none for a document to classify
     text: str  # for formats that hold counts: terms and counts in turn, separated by spaces
-    authors: list[str] = field(default_factory=list)
-    references: list[str] = field(default_factory=list)
+    authors: Sequence[str] = ()
+    references: Sequence[str] = ()
     year: int | None = None
-    has_id: bool = True  # and not just the number of its row
+
+
+class Records(NamedTuple):
+    """A column for each field of `Record`. Short texts are read much faster so."""
+
+    place: Sequence[str]
+    id: Sequence[str | None]
+    labels: Sequence[tuple[str, ...]]
+    text: Sequence[str]
+    authors: Sequence[Sequence[str]]
+    references: Sequence[Sequence[str]]
+    year: Sequence[int | None]
+
+
+def chunks(rows: Iterable[T]) -> Iterator[list[T]]:
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, CHUNK_ROWS)):
+        yield chunk
+
+
+def as_columns(records: Iterable[Record]) -> Iterator[Records]:
+    for chunk in chunks(records):
+        yield Records(*zip(*chunk, strict=True))
 
 
 def tidy(name: str) -> str:

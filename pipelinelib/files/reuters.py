@@ -34,7 +34,7 @@ def read_reuters(members: list[Member], request: Request) -> Iterator[Record]:
             yield Record(
                 place,
                 newid[1] if newid else None,
-                [html.unescape(topic).strip() for topic in topics if topic.strip()],
+                tuple(html.unescape(topic).strip() for topic in topics if topic.strip()),
                 html.unescape(text or TAG.sub(" ", inside("TEXT", story))),
             )
 

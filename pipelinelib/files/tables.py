@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
@@ -14,7 +15,7 @@ from pipelinelib.files.json_rows import json_cells
 from pipelinelib.files.limits import MAX_DOCUMENT_BYTES, check_size
 from pipelinelib.files.member import Member
 from pipelinelib.files.parquet_rows import parquet_cells
-from pipelinelib.files.record import Record, folded
+from pipelinelib.files.record import Records, folded
 from pipelinelib.files.request import Request
 from pipelinelib.files.workbooks import workbook_cells
 
@@ -27,16 +28,18 @@ READERS = {
 SUFFIXES = tuple(READERS)
 FILES_COMPARED = 10
 
+labels_of_text = lru_cache(maxsize=4096)(as_labels)
 
-def read_tables(members: list[Member], request: Request) -> Iterator[Record]:
+
+def read_tables(members: list[Member], request: Request) -> Iterator[Records]:
     for member in sorted(members, key=part_order):
         if not member.size and len(members) > 1:  # Spark leaves such parts
             request.remarks.add("Skipped, as it is empty", member.place)
             continue
         id_column = Columns(request).id
         try:
-            for place, cells in cells_of(member, request):
-                yield as_record(place, cells, id_column, request)
+            for cells in cells_of(member, request):
+                yield as_records(cells, id_column, request)
         except MissingColumnError as error:
             raise InputError(f"{error}{other_files_advice(members, member, request)}") from None
 
@@ -53,8 +56,8 @@ def cells_of(member: Member, request: Request) -> Iterator[Cells]:
     columns = Columns(request)
     in_path = partition_cells(member, columns)
     columns.required = [name for name in columns.required if name not in in_path]
-    rows = READERS.get(member.suffix, delimited_cells)(member, request, columns)
-    return ((place, in_path | cells) for place, cells in rows) if in_path else rows
+    for places, found in READERS.get(member.suffix, delimited_cells)(member, request, columns):
+        yield Cells(places, {name: [cell] * len(places) for name, cell in in_path.items()} | found)
 
 
 def partition_cells(member: Member, columns: Columns) -> dict[str, Any]:
@@ -72,30 +75,38 @@ def partition_cells(member: Member, columns: Columns) -> dict[str, Any]:
     return dict.fromkeys(names) | dataset.get_partition_keys(partitioning.parse(member.name))
 
 
-def as_record(place: str, cells: dict[str, Any], id_column: str, request: Request) -> Record:
+def as_records(cells: Cells, id_column: str, request: Request) -> Records:
     options = request.options
+    places = cells.places
 
-    def value(column: str, convert: Callable[[Any], Any]) -> Any:
+    def converted(column: str | None, convert: Callable[[Any], Any], absent: Any = ()) -> list[Any]:
+        if column not in cells.columns:
+            return [absent] * len(places)
+        values = []
         try:
-            return convert(cells.get(column))
+            for cell in cells.columns[column]:
+                values.append(convert(cell))
         except CellError as error:
-            raise InputError(f"{place}: the column {column!r} {error}") from None
+            raise InputError(f"{places[len(values)]}: the column {column!r} {error}") from None
+        return values
 
-    text = "\n".join([value(column, as_text) for column in options.text])
-    if len(text) > MAX_DOCUMENT_BYTES:
-        check_size(len(text), f"{place}: the text", MAX_DOCUMENT_BYTES)
-    record = Record(place, None, [], text)
-    if id_column in cells:
-        record.id = value(id_column, as_text).strip()
-    if request.labelled:
-        record.labels = value(options.label, as_labels)
-    if options.authors:
-        record.authors = list(map(folded, value(options.authors, as_list)))
-    if options.references:
-        record.references = value(options.references, as_list)
-    if options.year:
-        record.year = value(options.year, as_year)
-    return record
+    parts = [converted(column, as_text, "") for column in options.text]
+    texts = parts[0] if len(parts) == 1 else list(map("\n".join, zip(*parts, strict=True)))
+    longest = max(texts, key=len)
+    check_size(len(longest), f"{places[texts.index(longest)]}: the text", MAX_DOCUMENT_BYTES)
+    return Records(
+        places,
+        converted(id_column, lambda cell: as_text(cell).strip(), None),
+        converted(options.label if request.labelled else None, labels_of),
+        texts,
+        converted(options.authors, lambda cell: list(map(folded, as_list(cell)))),
+        converted(options.references, as_list),
+        converted(options.year, as_year, None),
+    )
+
+
+def labels_of(cell: Any) -> tuple[str, ...]:
+    return labels_of_text(cell) if isinstance(cell, str) else as_labels(cell)
 
 
 def other_files_advice(members: list[Member], faulty: Member, request: Request) -> str:

@@ -30,4 +30,4 @@ def texts(path, **options):
 def new_texts(path, **options):
     """The texts as `predict` reads them."""
     with open_records(path, Request(Reading.checked(options), labelled=False)) as (_, records):
-        return [record.text for record in records]
+        return [text for some in records for text in some.text]
