@@ -51,3 +51,16 @@ def write_table(path, rows, **options):
 def read_table(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def messages(seed, documents, labels=("no", "yes"), hint=0.12):
+    """Short texts and their labels. `hint` is the chance that a word is its class's own."""
+    rng = random.Random(seed)
+    chosen = [labels[number % len(labels)] for number in range(documents)]
+    rng.shuffle(chosen)
+
+    def word(label):
+        return f"{label}{rng.randrange(40)}" if rng.random() < hint else f"w{rng.randrange(3000)}"
+
+    texts = [" ".join(word(label) for _ in range(rng.randint(8, 14))) for label in chosen]
+    return texts, chosen

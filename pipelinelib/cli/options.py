@@ -19,6 +19,7 @@ FILE_OPTIONS = {
 }
 TRAINING_OPTIONS = {
     "label": "the column of labels (default: label)",
+    "group": "a column, such as the customer, whose rows are never split between folds",
     "language": "stem the words of this language, such as english (default: no stemming)",
     "stop_words": "words to remove: none (the default), builtin with --language, or a file",
     "label_separator": "what lies between several labels in a cell, or none (default: found)",

@@ -32,6 +32,8 @@ COLUMN_TYPES = {
     "authors": TEXTS,
     "references": TEXTS,
     "cited_by": TEXTS,
+    "coauthors": TEXTS,
+    "group": pa.string(),
 }
 
 
@@ -134,6 +136,7 @@ def as_rows(parts: Sequence[Records], first_number: int) -> pd.DataFrame:
         "year": pa.array(whole.year, pa.int32()).to_pandas(types_mapper=lambda _: pd.Int32Dtype()),
         "authors": objects(whole.authors),
         "references": objects(whole.references),
+        "group": strings(whole.group),
         "text": strings(whole.text),
         "place": strings(whole.place),
     }

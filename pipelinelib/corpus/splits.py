@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pipelinelib.corpus.copies import first_copies, merged_groups
 from pipelinelib.errors import InputError, counted
-from pipelinelib.hashing import row_signatures
 
 COPY = "a copy of an earlier document"
 CONFLICT = "identical to a document with another label"
@@ -15,22 +15,40 @@ SMALL = "in a class that is too small"
 NO_TERMS = "in a class that has no terms"
 
 
-def deal(y: NDArray, seed: int) -> NDArray:
-    """Each document's turn when the shuffled documents are dealt round, class by class."""
-    order = np.random.default_rng(seed).permutation(len(y))
-    turn = np.empty(len(y), int)
-    turn[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y))
-    return turn
+def deal(y: NDArray, piles: int, seed: int, groups: NDArray | None = None) -> NDArray:
+    """Each document's pile, when the shuffled documents are dealt round, class by class.
+
+    Documents with the same number in `groups` go to one pile. The largest groups go first, each
+    to the pile that has least of its classes, so that single documents can even the piles out.
+    """
+    groups = np.arange(len(y)) if groups is None else groups
+    _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
+    # In row order, so that nothing depends on how the groups are numbered.
+    first, rank = np.unique(first, return_inverse=True)
+    group_of = rank[group_of]
+    sizes = np.bincount(group_of)
+    contents = sparse.csr_array((np.ones(len(y), int), (group_of, y)))
+    order = np.random.default_rng(seed).permutation(len(first))
+    order = order[np.lexsort((y[first[order]], -sizes[order]))]
+    of_class = np.zeros((y.max() + 1, piles), int)
+    in_all = np.zeros(piles, int)
+    pile_of = np.empty(len(first), int)
+    for group in order.tolist():
+        entries = slice(*contents.indptr[group : group + 2])
+        classes, documents = contents.indices[entries], contents.data[entries]
+        pile = pile_of[group] = np.lexsort((in_all, documents @ of_class[classes]))[0]
+        of_class[classes, pile] += documents
+        in_all[pile] += sizes[group]
+    return pile_of[group_of]
 
 
-def inner_folds(X: sparse.csr_array, y: NDArray, folds: int, seed: int) -> NDArray:
-    """Stratified folds, numbered without gaps, in which copies of a document stay together."""
-    keys = row_signatures(X)
-    keys = np.where(keys == 0, np.arange(len(y), dtype=np.uint64), keys)
-    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
-    # Dealt in row order, which unlike the keys does not depend on the order of the columns.
-    originals, position = np.unique(first, return_inverse=True)
-    return deal(y[originals], seed)[position][group] % folds
+def inner_folds(
+    X: sparse.csr_array, y: NDArray, folds: int, seed: int, groups: NDArray | None = None
+) -> NDArray:
+    """Stratified folds, numbered without gaps, in which copies and `groups` stay together."""
+    originals, original_of = np.unique(first_copies(X), return_inverse=True)
+    joined = merged_groups(original_of, groups)
+    return deal(y[originals], folds, seed, joined[originals])[original_of]
 
 
 def duplicate_reasons(y: NDArray, keys: NDArray) -> NDArray:
@@ -81,7 +99,14 @@ def set_aside(
     return reasons, notes
 
 
-def halves_and_folds(y: NDArray, folds: int, seed: int) -> tuple[NDArray, NDArray]:
+def halves_and_folds(
+    y: NDArray, folds: int, seed: int, groups: NDArray | None = None
+) -> tuple[NDArray, NDArray]:
     """Each document's position in `HALVES`, and its fold there."""
-    turn = deal(y, seed)
-    return turn % 2, turn // 2 % folds
+    pile = deal(y, 2 * folds, seed, groups)
+    if groups is not None and pile.max() + 1 < 2 * folds:
+        raise InputError(
+            f"Near-copies and `group` leave only {counted(pile.max() + 1, 'separate group')}, "
+            f"which cannot fill two halves of {folds} folds. Lower split.folds, or check `group`."
+        )
+    return pile % 2, pile // 2

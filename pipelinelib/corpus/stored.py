@@ -31,6 +31,7 @@ class Half:
     y: NDArray  # positions in `classes`
     classes: list[str]
     fold: NDArray
+    group: NDArray  # equal for documents that no split may part
 
     @property
     def folds(self) -> int:
@@ -66,4 +67,5 @@ def load_half(documents: Path, splits: Path, half: str) -> Half:
         y[chosen],
         parquet.read(documents, ["label"])["label"].take(examples).to_pylist(),
         fold[chosen],
+        parquet.to_numpy(assigned["group"])[chosen],
     )

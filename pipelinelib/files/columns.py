@@ -28,7 +28,7 @@ class Columns:
         self.id = "id" if options.id is None else options.id
         required = [*options.text, options.authors, options.references, options.year]
         if request.labelled:
-            required += [options.label, options.id]
+            required += [options.label, options.id, options.group]
         if options.references:  # they are matched against ids, so numbers would make false links
             required += [self.id or "id"]
         self.required = [name for name in dict.fromkeys(required) if name]

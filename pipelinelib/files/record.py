@@ -17,6 +17,7 @@ class Record(NamedTuple):
     authors: Sequence[str] = ()
     references: Sequence[str] = ()
     year: int | None = None
+    group: str | None = None
 
 
 class Records(NamedTuple):
@@ -29,6 +30,7 @@ class Records(NamedTuple):
     authors: Sequence[Sequence[str]]
     references: Sequence[Sequence[str]]
     year: Sequence[int | None]
+    group: Sequence[str | None]
 
 
 def chunks(rows: Iterable[T]) -> Iterator[list[T]]:

@@ -22,6 +22,7 @@ class FileOptions(Settings):
     authors: str | None = None
     references: str | None = None
     year: str | None = None
+    group: str | None = None
     encoding: str | None = None
     quoting: Literal["standard", "backslash", "none"] | None = None
     members: OneOrMore = []

@@ -102,6 +102,7 @@ def as_records(cells: Cells, id_column: str, request: Request) -> Records:
         converted(options.authors, lambda cell: list(map(folded, as_list(cell)))),
         converted(options.references, as_list),
         converted(options.year, as_year, None),
+        converted(options.group, lambda cell: folded(as_text(cell)) or None, None),
     )
 
 
