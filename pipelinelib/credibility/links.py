@@ -1,7 +1,7 @@
 """Each document's place in the citation and author graphs."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -14,16 +14,19 @@ from pipelinelib.files.cells import CellError, as_year
 
 # Cross-validation leaves `year` out: it would tell what the neighbours in time are labelled.
 GRAPH_COLUMNS = ["id", "references", "cited_by", "authors", "author_count"]
+LINK_COLUMNS = ("references", "cited_by", "authors", "coauthors", "year")
+NO_ID = ("", "None", "nan", "<NA>")
 LAST_YEAR = 9999
 
 
 class Link(NamedTuple):
-    id: str | None
-    references: frozenset[str]
-    cited_by: frozenset[str]
-    authors: frozenset[str]
-    author_count: int  # fewer than `authors` where those only stand in for shared counts
-    year: int | None
+    id: str | None = None
+    references: frozenset[str] = frozenset()
+    cited_by: frozenset[str] = frozenset()
+    authors: frozenset[str] = frozenset()
+    coauthors: frozenset[str] = frozenset()  # ids, where a file lists documents that share authors
+    author_count: int = 0  # fewer than `authors` where those only stand in for shared counts
+    year: int | None = None
 
     @property
     def neighbours(self) -> frozenset[str]:
@@ -33,7 +36,7 @@ class Link(NamedTuple):
 def as_links(columns: Any, documents: int) -> list[Link]:
     """From a DataFrame, or a dict of columns, with a row per document. Self-links are dropped."""
     names = [name for name in Link._fields if hasattr(columns, "keys") and name in columns.keys()]  # noqa: SIM118
-    if not {"references", "cited_by", "authors", "year"}.intersection(names):
+    if not set(LINK_COLUMNS).intersection(names):
         raise InputError("links must be a DataFrame or a dict with authors, references or year.")
     for name in names:
         if len(columns[name]) != documents:
@@ -41,11 +44,24 @@ def as_links(columns: Any, documents: int) -> list[Link]:
     links = []
     cells = (columns[name] if name in names else [None] * documents for name in Link._fields)
     for name, *lists, count, year in zip(*cells, strict=True):
-        own = None if name is None else _name(name)
-        references, cited_by, authors = map(_names, lists)
+        own = None if str(name) in NO_ID else _name(name)
+        references, cited_by, authors, coauthors = map(_names, lists)
         count = len(authors) if count is None else int(count)
-        links.append(Link(own, references - {own}, cited_by - {own}, authors, count, _year(year)))
+        links.append(
+            Link(own, references - {own}, cited_by - {own}, authors, coauthors, count, _year(year))
+        )
     return links
+
+
+def require_columns(given: Collection[str], needed: Collection[str]) -> None:
+    """Without its links a document would quietly get a worse answer."""
+    if not given or not set(needed) <= set(given):
+        missing = " and ".join(sorted(set(needed) - set(given))) or "their links"
+        raise InputError(
+            f"This model was fitted with links, so new documents need {missing} too: in `links`, "
+            "or for TextClassifier as columns beside `text`. The cells may be blank. "
+            "scikit-learn's cross-validation passes `links` only to fit: use TextClassifier there."
+        )
 
 
 def _year(cell: Any) -> int | None:

@@ -1,0 +1,83 @@
+"""Documents as the classifier takes them, whichever interface they came through."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib.corpus.documents import Documents
+from pipelinelib.credibility.links import LINK_COLUMNS, Link, as_links
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Either `texts` or `counts` is there. Counts save tokenising the texts again."""
+
+    texts: Sequence[str] | None = None
+    counts: sparse.csr_array | None = None  # (documents, terms)
+    vocabulary: Sequence[str] | None = (
+        None  # the columns of `counts`, unless they are just numbered
+    )
+    links: list[Link] | None = None
+    link_columns: frozenset[str] = frozenset()  # those that were given, even if blank
+    groups: NDArray | None = None  # a name or None for each document
+
+    @classmethod
+    def of_counts(cls, X: sparse.csr_array, links: Any = None, groups: Any = None) -> Self:
+        """`links` is a DataFrame or a dict of columns, as the estimators take it."""
+        examples = cls(counts=X, groups=None if groups is None else np.asarray(groups, object))
+        if links is None:
+            return examples
+        given = as_links(links, X.shape[0])
+        return replace(examples, links=given, link_columns=frozenset(links.keys()))
+
+    @classmethod
+    def of_rows(cls, rows: pd.DataFrame) -> Self:
+        """From the rows of `Documents`."""
+        columns = {name: rows[name].tolist() for name in Link._fields if name in rows}
+        # A row's number is no id: in a graph it would be some other document.
+        columns["id"] = rows["id"].astype(object).where(rows["has_id"], None).tolist()
+        is_linked = rows["year"].notna().any() or rows["has_id"].any()
+        is_linked |= any(
+            any(map(len, columns.get(name, ()))) for name in LINK_COLUMNS if name != "year"
+        )
+        return cls(
+            texts=rows["text"].tolist(),
+            links=as_links(columns, len(rows)) if is_linked else None,
+            link_columns=frozenset(LINK_COLUMNS),
+            groups=rows["group"].to_numpy(object, na_value=None),
+        )
+
+    @classmethod
+    def of_documents(cls, documents: Documents) -> Self:
+        return replace(
+            cls.of_rows(documents.rows), counts=documents.X, vocabulary=documents.vocabulary
+        )
+
+    def __len__(self) -> int:
+        return len(self.texts or ()) if self.counts is None else self.counts.shape[0]
+
+    def where(self, chosen: NDArray) -> Self:
+        rows = np.flatnonzero(chosen)
+
+        def picked(values: Sequence[Any] | None) -> list[Any] | None:
+            return None if values is None else [values[row] for row in rows.tolist()]
+
+        return replace(
+            self,
+            texts=picked(self.texts),
+            counts=None if self.counts is None else self.counts[rows],
+            links=picked(self.links),
+            groups=None if self.groups is None else self.groups[rows],
+        )
+
+    def all_links(self) -> list[Link]:
+        return [Link()] * len(self) if self.links is None else self.links
+
+    def with_links(self, **fields: Any) -> Self:
+        """The same documents with these fields of every link replaced."""
+        return replace(self, links=[link._replace(**fields) for link in self.all_links()])

@@ -1,0 +1,74 @@
+"""The block of terms."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.weighting import Blocks, sublinear
+from pipelinelib.corpus.tokenise import Tokeniser
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Each term that training has seen, as 1 + ln of its count."""
+
+    kind: ClassVar[str] = "terms"
+    language: str | None = None
+    stop_words: Sequence[str] = ()
+    vocabulary: Sequence[Any] = ()  # in order; numbers, if that is all that training's columns had
+
+    @classmethod
+    def of_intake(cls, intake: Mapping[str, Any]) -> Self:
+        """`intake` is as in `Collected`."""
+        return cls(intake["reading"]["language"], intake["stop_words"])
+
+    def counted(self, examples: Examples) -> Examples:
+        """The examples with their counts."""
+        if examples.counts is not None:
+            return examples
+        tokeniser = Tokeniser(self.language, self._stops)  # a new one, so that it cannot grow
+        counts = tokeniser.count(examples.texts or ())
+        return replace(examples, counts=counts, vocabulary=list(tokeniser.columns))
+
+    def learn(self, examples: Examples) -> Self:
+        counts, names = self._counts_and_names(examples)
+        used = np.flatnonzero(np.bincount(counts.indices)).tolist()
+        return replace(self, vocabulary=used if names is None else sorted(names[i] for i in used))
+
+    def blocks(self, examples: Examples) -> Blocks:
+        counts, names = self._counts_and_names(examples)
+        columns = self._own_columns(names, counts.shape[1])[counts.indices]
+        is_known = columns >= 0
+        starts = np.r_[0, np.cumsum(is_known)][counts.indptr]
+        shape = (counts.shape[0], len(self.vocabulary))
+        # liblinear takes only 32 bits.
+        indices = columns[is_known], starts.astype(np.int32)
+        block = sparse.csr_array((sublinear(counts.data[is_known]), *indices), shape)
+        block.sort_indices()  # so that a document's sums do not depend on its batch
+        return {"terms": block}
+
+    def _counts_and_names(self, examples: Examples) -> tuple[Any, Sequence[str] | None]:
+        counted = self.counted(examples)
+        return counted.counts, counted.vocabulary
+
+    def _own_columns(self, names: Sequence[str] | None, width: int) -> NDArray:
+        """For each given column, its place in the vocabulary, or -1."""
+        if names is not None:
+            return np.array([self._column_of.get(name, -1) for name in names], np.int32)
+        columns = np.full(width, -1, np.int32)
+        columns[list(self.vocabulary)] = np.arange(len(self.vocabulary))
+        return columns
+
+    @cached_property
+    def _column_of(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.vocabulary)}
+
+    @cached_property
+    def _stops(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
