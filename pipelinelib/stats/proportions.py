@@ -1,0 +1,27 @@
+"""A share, such as an accuracy, and how sure it is."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Z_95 = 1.96
+
+
+def share_with_interval(
+    hits: NDArray, weights: NDArray, groups: NDArray, inflation: float = 1
+) -> tuple[float, float, float]:
+    """The weighted share of true `hits`, and the ends of Wilson's 95% interval.
+
+    Rows with the same number in `groups` tend to be right together, so they count for fewer.
+    `inflation` multiplies the variance.
+    """
+    weights = weights / weights.sum()
+    share = float(weights @ hits)
+    variance = np.sum(np.bincount(groups, weights * (hits - share)) ** 2)
+    if hits.all() or not hits.any() or not variance:
+        size = 1 / np.sum(np.bincount(groups, weights) ** 2)
+    else:
+        size = min(share * (1 - share) / variance, 1 / np.sum(weights**2))
+    slack = inflation * Z_95**2 / size
+    middle = (share + slack / 2) / (1 + slack)
+    reach = np.sqrt(slack * max(share * (1 - share), 0) + slack**2 / 4) / (1 + slack)
+    return share, max(middle - reach, 0), min(middle + reach, 1)
