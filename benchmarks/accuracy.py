@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import product
 from time import perf_counter
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 from cleanlab.rank import get_label_quality_scores
@@ -18,12 +17,13 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.inputs import Inputs, whole
 from pipelinelib import CredenceClassifier, score_formulas
+from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.solver import linear_svm
+from pipelinelib.classifier.terms import Terms
 from pipelinelib.corpus.stored import Half, load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
-from pipelinelib.estimators import credence
-from pipelinelib.estimators.suspects import rank_suspects
-from pipelinelib.estimators.svm import TunedSVM, linear_svm
-from pipelinelib.estimators.voters import RECIPES
+from pipelinelib.estimators.svm import TunedSVM
+from pipelinelib.review.suspects import rank_suspects
 from pipelinelib.stats.measures import MEASURES, measure
 from pipelinelib.stats.significance import paired_test
 
@@ -50,7 +50,7 @@ def noisy_labels(X: Any, y: NDArray) -> list[NDArray]:
 
 def rankings(X: Any, y: NDArray) -> Iterator[dict[str, NDArray]]:
     """Scores that are low for a suspect, grouped by the fit that they share."""
-    found = rank_suspects(X, y)
+    found = rank_suspects(Examples.of_counts(X), y, Terms(), 0)
     print(f"  credence would stop after {found.likely_wrong / len(y):.1%}")
     yield {"credence": found.credibility}
     scores = held_out(linear_svm(0.3, "balanced"), X, y, "decision_function")
@@ -84,11 +84,12 @@ def suspects(inputs: Inputs) -> None:
             print(f"{folder.name:10} {method:44} {figures}", flush=True)
 
 
-def cross_validated(half: Half, links: Any, labels: NDArray) -> str:
+def cross_validated(half: Half, links: Any, labels: NDArray, **options: Any) -> str:
     """Trained on `labels`, and tested on the true ones."""
     scores = []
     for test in (half.fold == fold for fold in range(half.folds)):
-        model = CredenceClassifier(0).fit(half.X[~test], labels[~test], links[~test])
+        model = CredenceClassifier(0, **options)
+        model.fit(half.X[~test], labels[~test], links[~test], half.group[~test])
         predicted = model.predict(half.X[test], links[test])[None]
         scores.append([measure(name, half.y[test], predicted)[0] for name in MEASURES])
     return "{:.1f}/{:.1f}".format(*100 * np.mean(scores, axis=0))
@@ -97,20 +98,16 @@ def cross_validated(half: Half, links: Any, labels: NDArray) -> str:
 def parts(inputs: Inputs) -> None:
     """`credence` on the evolution half, without each of its parts in turn."""
     for folder, half in inputs.real():
-        links = whole(folder).rows.iloc[half.rows][GRAPH_COLUMNS]
+        links = whole(folder).rows.iloc[half.rows][[*GRAPH_COLUMNS, "coauthors"]]
         print(folder.name, "whole", cross_validated(half, links, half.y), flush=True)
-        for name in CredenceClassifier(0).fit(half.X, half.y, links).voters_:
-            with patch.dict(RECIPES):
-                del RECIPES[name]
-                print(
-                    folder.name, "without", name, cross_validated(half, links, half.y), flush=True
-                )
+        voters = [v.kind for v in CredenceClassifier(0).fit(half.X, half.y, links).ensemble_.voters]
+        for name in voters:
+            scores = cross_validated(half, links, half.y, voters=[v for v in voters if v != name])
+            print(folder.name, "without", name, scores, flush=True)
         noisy = noisy_labels(half.X, half.y)[1]
-        print(folder.name, "noisy labels", cross_validated(half, links, noisy), flush=True)
-        with patch.object(credence, "NOISY_SHARE", 1):
-            print(
-                folder.name, "noisy, suspects kept", cross_validated(half, links, noisy), flush=True
-            )
+        for title, drop_noisy in (("noisy labels", True), ("noisy, suspects kept", False)):
+            scores = cross_validated(half, links, noisy, drop_noisy=drop_noisy)
+            print(folder.name, title, scores, flush=True)
 
 
 def text_only(inputs: Inputs) -> None:

@@ -20,7 +20,8 @@ def main(job: Job) -> None:
     name, method = job.settings["name"], job.settings["method"]
     half = load_half(job.input["documents"], job.input["splits"], "validation")
     linked = job.settings["factors"] and method != "svm"
-    links = half.columns(job.input["documents"], GRAPH_COLUMNS) if linked else None
+    columns = [*GRAPH_COLUMNS, "coauthors"] if method == CREDENCE else GRAPH_COLUMNS
+    links = half.columns(job.input["documents"], columns) if linked else None
     validation = Validation(
         credence if method == CREDENCE else svm, half, links, job.settings["seed"], name
     )

@@ -64,3 +64,9 @@ def messages(seed, documents, labels=("no", "yes"), hint=0.12):
 
     texts = [" ".join(word(label) for _ in range(rng.randint(8, 14))) for label in chosen]
     return texts, chosen
+
+
+def flipped(y, share):
+    """Class numbers of which about `share` are wrong, and which those are."""
+    wrong = np.random.default_rng(0).random(len(y)) < share
+    return np.where(wrong, (y + 1) % (y.max() + 1), y), wrong

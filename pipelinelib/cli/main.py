@@ -42,12 +42,12 @@ def build_parser() -> argparse.ArgumentParser:
         command.add_argument("file", type=Path, help="a table, a folder or an archive")
         command.add_argument("-o", "--output", type=Path, required=True)
         add_options(command, FILE_OPTIONS)
+        command.add_argument("--citation-file", type=Path, help="lines of `citing cited`")
+        command.add_argument(
+            "--coauthor-file", type=Path, help="lines of `id id authors_in_common`"
+        )
         if name != "predict":
             add_options(command, TRAINING_OPTIONS)
-            command.add_argument("--citation-file", type=Path, help="lines of `citing cited`")
-            command.add_argument(
-                "--coauthor-file", type=Path, help="lines of `id id authors_in_common`"
-            )
             command.add_argument("--seed", type=int, default=0)
     return parser
 
@@ -65,7 +65,8 @@ def main(arguments: list[str] | None = None) -> None:
         elif others:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         else:
-            pkgutil.resolve_name(f"pipelinelib.cli.documents:{command}")(**given)
+            graphs = given.pop("citation_file"), given.pop("coauthor_file")
+            pkgutil.resolve_name(f"pipelinelib.cli.documents:{command}")(graphs=graphs, **given)
     except InputError as error:
         sys.exit(f"credence: {as_options(str(error))}")
     except OSError as error:

@@ -91,10 +91,12 @@ def collect(
         notes += [f"Took {separator!r} for what separates authors."] * (separator != ";")
     separate_authors(rows, reading.author_separator)
     graphs.refuse_joined_references(rows)
-    graphs.add_citations(rows, citation_file)
-    if coauthor_file:
-        graphs.add_coauthors(rows, coauthor_file)
-    else:
+    if (citation_file or coauthor_file) and format_name in ("svmlight", "fasttext"):
+        rows["has_id"] = True  # these formats have no other way to name a document
+    references = rows["references"].tolist()
+    graphs.Graphs(citation_file, coauthor_file).add_to(rows, place)
+    graphs.add_citers_among(rows, references)
+    if not coauthor_file:
         notes += graphs.drop_prolific_authors(rows)
 
     kept = np.ones(len(rows), bool)

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from pipelinelib.corpus.documents import objects
 from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.errors import InputError
 from pipelinelib.files.decode import lines
@@ -36,41 +37,74 @@ def graph_lines(path: Path, shape: str) -> Iterator[tuple[str, int, list[str]]]:
         raise InputError(f"{path} has no lines of `{shape}`.")
 
 
-def add_citations(rows: pd.DataFrame, citation_file: Path | None) -> None:
-    """Complete `references`, and add `cited_by`, from the whole graph."""
-    if not citation_file and not any(rows["references"].tolist()):
-        rows["cited_by"] = rows["references"]
-        return
-    cites = defaultdict(list, zip(rows["id"].tolist(), map(list, rows["references"]), strict=True))
-    if citation_file:
-        for _, _, (citing, cited) in graph_lines(citation_file, "citing cited"):
-            cites[citing].append(cited)
-    cited_by: dict[str, list[str]] = {name: [] for name in rows["id"].tolist()}
-    for citing, references in cites.items():
-        for cited in references:
-            if cited in cited_by:
-                cited_by[cited].append(citing)
-    rows["references"] = [cites[name] for name in cited_by]
-    rows["cited_by"] = list(cited_by.values())
+class Graphs:
+    """What the files of citations and of co-authored pairs say, if there are any."""
+
+    def __init__(
+        self, citation_file: Path | None = None, coauthor_file: Path | None = None
+    ) -> None:
+        self.files = [file for file in (citation_file, coauthor_file) if file]
+        self.cites: dict[str, list[str]] = defaultdict(list)
+        self.cited_by: dict[str, list[str]] = defaultdict(list)
+        if citation_file:
+            for _, _, (citing, cited) in graph_lines(citation_file, "citing cited"):
+                self.cites[citing].append(cited)
+                self.cited_by[cited].append(citing)
+        self.shared_authors = shared_authors(coauthor_file) if coauthor_file else None
+
+    def add_to(self, rows: pd.DataFrame, place: str) -> None:
+        """Complete `references`, and add `cited_by` and `coauthors`."""
+        rows["cited_by"] = rows["coauthors"] = objects([()] * len(rows))
+        if self.files and not rows["has_id"].any():
+            raise InputError(
+                f"{place} has no ids, by which {self.files[0].name} names documents, and a row's "
+                "number may be another document's id. Add a column of ids, and name it with `id`."
+            )
+        ids = rows["id"].tolist() if self.files else []
+        if self.cites:
+            own = zip(ids, rows["references"], strict=True)
+            rows["references"] = objects(
+                [*listed, *self.cites.get(name, ())] for name, listed in own
+            )
+            rows["cited_by"] = objects(self.cited_by.get(name, []) for name in ids)
+        if self.shared_authors is not None:
+            shared = [self.shared_authors.get(name, {}) for name in ids]
+            rows["coauthors"] = objects(map(list, shared))
+            rows["authors"] = objects(map(made_up_authors, ids, shared))
+            rows["author_count"] = [max(others.values(), default=0) for others in shared]
 
 
-def add_coauthors(rows: pd.DataFrame, coauthor_file: Path) -> None:
-    """Stand in for unknown names: two documents with k authors in common get k of their own."""
-    shared: dict[tuple[str, str], int] = {}
+def shared_authors(coauthor_file: Path) -> dict[str, dict[str, int]]:
+    """For each document, how many authors it has in common with each other one."""
+    shared: dict[str, dict[str, int]] = defaultdict(dict)
     for place, number, (one, other, count) in graph_lines(coauthor_file, "id id authors_in_common"):
         if not count.isdecimal() or int(count) > MAX_SHARED_AUTHORS:
             raise InputError(f"{place}, line {number}: {count!r} is not a number of authors.")
-        if one != other:
-            shared[min(one, other), max(one, other)] = int(count)
-    authors: dict[str, list[str]] = defaultdict(list)
-    sizes = Counter[str]()
-    for pair, common in shared.items():
-        names = [f"{pair[0]} {pair[1]} {number}" for number in range(common)]
-        for document in pair:
-            authors[document] += names
-            sizes[document] = max(sizes[document], common)
-    rows["authors"] = [authors[name] for name in rows["id"].tolist()]
-    rows["author_count"] = [sizes[name] for name in rows["id"].tolist()]
+        if one != other and int(count):
+            shared[one][other] = shared[other][one] = int(count)
+    return shared
+
+
+def made_up_authors(name: str, shared: dict[str, int]) -> list[str]:
+    """Stand in for unknown names: two documents with k authors in common get k of their own."""
+    return [
+        f"{min(name, other)} {max(name, other)} {number}"
+        for other, common in shared.items()
+        for number in range(common)
+    ]
+
+
+def add_citers_among(rows: pd.DataFrame, references: list[Sequence[str]]) -> None:
+    """Complete `cited_by` from the documents' own lists of `references`."""
+    if not any(references):
+        return
+    ids = rows["id"].tolist()
+    cited_by = dict(zip(ids, map(list, rows["cited_by"]), strict=True))
+    for citing, cited_ids in zip(ids, references, strict=True):
+        for cited in cited_ids:
+            if cited in cited_by:
+                cited_by[cited].append(citing)
+    rows["cited_by"] = objects(cited_by.values())
 
 
 def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:

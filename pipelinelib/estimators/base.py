@@ -12,7 +12,7 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from pipelinelib.estimators.inputs import as_counts
+from pipelinelib.estimators.inputs import as_counts, refuse_missing_labels
 
 
 class CountClassifier(ClassifierMixin, BaseEstimator):
@@ -35,6 +35,7 @@ class CountClassifier(ClassifierMixin, BaseEstimator):
 
     def _training_data(self, X: Any, y: Any) -> tuple[sparse.csr_array, NDArray]:
         """Checked counts, and labels as positions in `classes_`."""
+        refuse_missing_labels(y)
         X, y = validate_data(self, X, y, accept_sparse="csr", ensure_all_finite=False)
         X = as_counts(X)
         check_classification_targets(y)

@@ -1,8 +1,10 @@
-"""The check of a matrix of counts that the Python interface is given."""
+"""Checks of the counts, labels and weights that the Python interface is given."""
 
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.corpus.limits import MAX_COUNT
@@ -27,3 +29,24 @@ def as_counts(X: Any, tidy: bool = True) -> sparse.csr_array:
         X.sum_duplicates()
         X.eliminate_zeros()
     return X
+
+
+def checked_weights(sample_weight: Any, documents: int) -> NDArray:
+    weights = np.asarray(sample_weight, np.float64)
+    weights = weights if weights.ndim else np.full(documents, weights)
+    if weights.shape != (documents,):
+        raise InputError(f"sample_weight has shape {weights.shape}, and X {documents} rows.")
+    if not np.isfinite(weights).all() or weights.min() < 0:
+        raise InputError("sample_weight has negative, infinite or missing values.")
+    if not weights.any():
+        raise InputError("Every sample weight is zero.")
+    return weights
+
+
+def refuse_missing_labels(y: Any) -> None:
+    missing = np.flatnonzero(pd.isna(np.asarray(y, object)))
+    if len(missing) and y is not None:
+        raise InputError(
+            f"y has missing labels (None or NaN): {len(missing):,}, the first in row "
+            f"{missing[0] + 1}. Leave those documents out."
+        )

@@ -11,10 +11,11 @@ from pipelinelib.bayes.evaluator import Evaluator
 from pipelinelib.bayes.weights import LogWeights
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.credibility.factors import GraphFactors
-from pipelinelib.credibility.links import as_links
+from pipelinelib.credibility.links import as_links, require_columns
 from pipelinelib.credibility.names import read_formula
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import ProbabilisticClassifier, seed_of
+from pipelinelib.estimators.inputs import checked_weights
 from pipelinelib.estimators.options import check_options, terminals_for
 from pipelinelib.evolve.champion import Search
 from pipelinelib.evolve.settings import Evolution
@@ -33,9 +34,10 @@ class WeightedBayes(ProbabilisticClassifier):
         X = self._new_data(X, tidy=False)
         scores = np.full((X.shape[0], len(self.classes_)), -np.inf)  # for a class of weight zero
         scores[:, self.trained_classes_] = self.log_weights_.log_joint(X)
-        if links is not None:
-            if self.factors_ is None:
-                raise InputError("links were given to predict but not to fit.")
+        if self.factors_ is None and links is not None:
+            raise InputError("links were given to predict but not to fit.")
+        if self.factors_ is not None:
+            require_columns([] if links is None else list(links.keys()), self.link_columns_)
             new = as_links(links, X.shape[0])
             scores += self.factors_.citations(new) + self.factors_.authors(new)
         return scores
@@ -58,6 +60,9 @@ class WeightedBayes(ProbabilisticClassifier):
         self.trained_classes_ = table.classes
         self.log_weights_ = LogWeights(tree, table, self.scale, self.unseen_terms)
         self.factors_ = None if known is None else GraphFactors(known, y, classes)
+        self.link_columns_ = [
+            name for name in ("references", "authors") if any(getattr(x, name) for x in known or ())
+        ]
         return self
 
 
@@ -149,15 +154,3 @@ class EvolvedCredibilityNB(WeightedBayes):
         found = Search([evaluator], seeds, settings, self.threads).run()
         self.formula_, self.fitness_ = found["formula"], found["fitness"]
         return self._fit_formula(self.formula_, X, y, None, links)
-
-
-def checked_weights(sample_weight: Any, documents: int) -> NDArray:
-    weights = np.asarray(sample_weight, np.float64)
-    weights = weights if weights.ndim else np.full(documents, weights)
-    if weights.shape != (documents,):
-        raise InputError(f"sample_weight has shape {weights.shape}, and X {documents} rows.")
-    if not np.isfinite(weights).all() or weights.min() < 0:
-        raise InputError("sample_weight has negative, infinite or missing values.")
-    if not weights.any():
-        raise InputError("Every sample weight is zero.")
-    return weights

@@ -5,19 +5,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.svm import LinearSVC
 
+from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.features import Featuriser
+from pipelinelib.classifier.solver import linear_svm
+from pipelinelib.classifier.terms import Terms
+from pipelinelib.classifier.weighting import Blocks, idf, unit_rows
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.estimators.base import CountClassifier, seed_of, two_sided
-from pipelinelib.estimators.blocks import Blocks, Graph, idf, unit_rows
 
 COSTS = (0.1, 0.3, 1.0, 3.0)
 TUNING_FOLDS = 3
-
-
-def linear_svm(cost: float, class_weight: str | None = None) -> LinearSVC:
-    """With liblinear's own default tolerance for this solver."""
-    return LinearSVC(C=cost, class_weight=class_weight, dual=True, tol=0.1, random_state=0)
 
 
 class TunedSVM(CountClassifier):
@@ -26,30 +24,28 @@ class TunedSVM(CountClassifier):
     def __init__(self, random_state: Any = None) -> None:
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, links: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, links: Any = None, groups: Any = None) -> Self:
         X, y = self._training_data(X, y)
-        self.graph_ = Graph.learn(links, len(y))
-        blocks = self.graph_.blocks(X, links)
+        examples = Examples.of_counts(X, links)
+        self.featuriser_ = Featuriser.learn(examples, Terms())
+        blocks = self.featuriser_.blocks(examples)
         kinds: list[str] = [kind for kind in ("terms", "neighbours", "authors") if kind in blocks]
-        folds, correct = (
-            inner_folds(X, y, TUNING_FOLDS, seed_of(self.random_state)),
-            np.zeros(len(COSTS)),
-        )
+        folds = inner_folds(X, y, TUNING_FOLDS, seed_of(self.random_state), groups)
+        correct = np.zeros(len(COSTS))
         for held in (folds == fold for fold in range(folds.max() + 1)):
             if len(np.unique(y[~held])) > 1:
                 features = joined(blocks, {kind: idf(blocks[kind][~held]) for kind in kinds})
                 training, test = features[~held], features[held]
                 fits = (linear_svm(cost, "balanced").fit(training, y[~held]) for cost in COSTS)
                 correct += [np.count_nonzero(svm.predict(test) == y[held]) for svm in fits]
-        self.cost_, self.idf_ = COSTS[correct.argmax()], {kind: idf(blocks[kind]) for kind in kinds}
+        self.cost_ = COSTS[correct.argmax()]
+        self.idf_ = {kind: idf(blocks[kind]) for kind in kinds}
         self.svm_ = linear_svm(self.cost_, "balanced").fit(joined(blocks, self.idf_), y)
         return self
 
     def class_scores(self, X: Any, links: Any = None) -> NDArray:
-        X = self._new_data(X)
-        return two_sided(
-            self.svm_.decision_function(joined(self.graph_.blocks(X, links), self.idf_))
-        )
+        blocks = self.featuriser_.blocks(Examples.of_counts(self._new_data(X), links))
+        return two_sided(self.svm_.decision_function(joined(blocks, self.idf_)))
 
 
 def joined(blocks: Blocks, scales: dict[str, NDArray]) -> sparse.csr_array:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.utils.validation import has_fit_parameter
 from threadpoolctl import threadpool_limits
 
 from pipelinelib.corpus.stored import Half
@@ -48,7 +49,10 @@ class Validation:
         seed = stream_seed(self.seed, self.collection, "classify", fold) % 2**32
         tested = self.half.fold == fold
         with threadpool_limits(1):  # more would change the order of sums
-            estimator = self.make(X.shape, seed).fit(X, y, **self._links(~tested))
+            estimator = self.make(X.shape, seed)
+            takes_groups = has_fit_parameter(estimator, "groups")
+            groups = {"groups": self.half.group[~tested]} if takes_groups else {}
+            estimator.fit(X, y, **self._links(~tested), **groups)
             return classes, *decisions(estimator, X_test, self._links(tested), len(classes))
 
     def _links(self, chosen: NDArray) -> dict[str, Any]:

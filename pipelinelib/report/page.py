@@ -12,8 +12,9 @@ import yaml
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from pipelinelib.classifier.model import Model
+from pipelinelib.classifier.model_file import read_model
 from pipelinelib.credibility.names import read_formula
-from pipelinelib.estimators.model import Model
 from pipelinelib.files.spreadsheet import read_csv
 from pipelinelib.formula.typeset import to_mathml
 from pipelinelib.methods import CHAMPION
@@ -85,7 +86,7 @@ class Page:
 
     def collection(self, place: int, name: str) -> dict[str, Any]:
         results, best = self.results, ranking(self.results, name)[0]
-        function, model = results.functions[name], Model.load(results.files["models"][place])
+        function, model = results.functions[name], read_model(results.files["models"][place])
         tree = read_formula(function["formula"])
         cells, measures = (
             frame[(frame["collection"] == name) & (frame["method"] == best)]
@@ -93,7 +94,9 @@ class Page:
         )
         by_class = measure_table(results, measures, by_class=True)
         drawings = {
-            "classes": figures.bars(model.class_sizes, "labelled documents"),
+            "classes": figures.bars(
+                dict(zip(model.classes, model.class_sizes, strict=True)), "labelled documents"
+            ),
             "fitness": figures.fitness_curves(function, TITLES[function["measure"]]),
             "champion": figures.formula_tree(tree),
             "confusion": figures.confusion_matrix(cells),

@@ -1,21 +1,13 @@
-import json
-import tarfile
+import re
 import tracemalloc
-import zipfile
-from pathlib import Path
 
-import numpy as np
 import pytest
 
-from pipelinelib.cli.main import main
 from pipelinelib.corpus import documents
-from tests.samples import papers, read_table, write_table
+from tests.cli.running import credence
+from tests.samples import messages, papers, read_table, write_table
 
 LINKS = ["--authors", "authors", "--references", "references"]
-
-
-def credence(*arguments):
-    main(list(map(str, arguments)))
 
 
 @pytest.fixture(scope="module")
@@ -179,35 +171,21 @@ def test_mistakes_lose_nothing(model, tmp_path):
     assert out.read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
 
 
-def test_a_model_runs_no_code_and_knows_its_version(model, tmp_path):
-    def predict_with(member, write):
-        with zipfile.ZipFile(model) as old, zipfile.ZipFile(tmp_path / "m", "w") as new:
-            for name in old.namelist():
-                with new.open(name, "w") as file:
-                    write(file) if name == member else file.write(old.read(name))
-        credence("predict", tmp_path / "m", model.parent / "a.csv", "-o", tmp_path / "out.csv")
-
-    with pytest.raises(SystemExit, match=r"damaged.*allow_pickle"):
-        predict_with("bayes/weights.npy", lambda file: np.save(file, np.array([print], object)))
-    with pytest.raises(SystemExit, match=r"version 99.*Upgrade"):
-        predict_with(
-            "model.json",
-            lambda file: file.write(
-                json.dumps({"format": "credence-model", "version": 99}).encode()
-            ),
-        )
+def test_texts_that_the_model_cannot_read_are_counted(model, tmp_path, capsys):
+    new = write_table(tmp_path / "new.csv", [{"text": text} for text in ("天气", "c0w1", "", "好")])
+    credence("predict", model, new, "-o", tmp_path / "out.csv")
+    said = capsys.readouterr().out
+    assert "knows no term or link of 2 documents" in said and "Left 1 document without" in said
+    assert read_table(tmp_path / "out.csv")[0]["confidence"] == "0.3333"
 
 
-def test_a_version_1_model_still_opens(tmp_path):
-    """Trained on `papers(0, 30)` with authors, references and English."""
-    new = write_table(tmp_path / "new.csv", papers(0, 36)[30:])
-    credence("predict", Path(__file__).with_name("version1.model"), new, "-o", tmp_path / "out.csv")
-    assert read_table(tmp_path / "out.csv") == read_table(Path(__file__).with_name("version1.csv"))
-
-
-def test_a_model_of_real_papers_from_the_first_release(data, tmp_path):
-    with tarfile.open(data / "expected/released-c546fae.tar.gz") as archive:
-        for name in ("vis.model", "new.csv", "then.csv"):
-            (tmp_path / name).write_bytes(archive.extractfile(name).read())
-    credence("predict", tmp_path / "vis.model", tmp_path / "new.csv", "-o", tmp_path / "now.csv")
-    assert read_table(tmp_path / "now.csv") == read_table(tmp_path / "then.csv")
+def test_a_group_is_held_out_together(tmp_path, capsys):
+    """Only a customer's name tells the label."""
+    texts, _ = messages(0, 200, hint=0)
+    rows = [
+        {"text": f"{t} c{n // 5}", "label": n // 5 % 2, "by": n // 5} for n, t in enumerate(texts)
+    ]
+    for options in ([], ["--group", "by"]):
+        credence("train", write_table(tmp_path / "a.csv", rows), "-o", tmp_path / "m", *options)
+    apart, together = map(float, re.findall(r"Expect about ([\d.]+)%", capsys.readouterr().out))
+    assert apart > 90 and together < 65

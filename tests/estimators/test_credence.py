@@ -8,14 +8,8 @@ from sklearn.svm import LinearSVC
 
 from pipelinelib import CredenceClassifier
 from pipelinelib.errors import InputError
-from pipelinelib.estimators.suspects import rank_suspects
 from pipelinelib.estimators.svm import TunedSVM
-from tests.samples import counts, papers
-
-
-def flipped(y, share):
-    wrong = np.random.default_rng(0).random(len(y)) < share
-    return np.where(wrong, (y + 1) % (y.max() + 1), y), wrong
+from tests.samples import counts, flipped, papers
 
 
 def test_svm_is_scikit_learns_at_the_tuned_cost():
@@ -76,24 +70,4 @@ def test_a_later_year_counts_as_the_newest():
 
 def test_too_many_weights_are_refused_at_once():
     with pytest.raises(InputError, match="Check that `label` is the right column"):
-        CredenceClassifier().fit(sparse.eye_array(1000, 10**6, format="csr"), np.arange(1000) // 2)
-
-
-def test_evidence_adds_up_to_the_lead():
-    X, y = counts(3, 100)
-    model, first, second = CredenceClassifier(0).fit(X, y), np.zeros(100, int), np.ones(100, int)
-    scores = model.blended_votes(X) - model.blended_votes(0 * X)
-    np.testing.assert_allclose(
-        model.evidence(X, first, second).sum(axis=1), scores[:, 0] - scores[:, 1], atol=1e-9
-    )
-
-
-def test_suspects_find_flipped_labels_and_where_to_stop():
-    X, y = counts(4, 600, 100, 4, 0.3)
-    noisy, wrong = flipped(y, 0.1)
-    found = rank_suspects(sparse.csr_array(X), noisy)
-    first = np.argsort(found.credibility)[: wrong.sum()]
-    assert wrong[first].mean() > 0.9
-    assert (found.suggested == y)[wrong].mean() > 0.9
-    assert found.likely_wrong == pytest.approx(wrong.sum(), rel=0.2)
-    assert rank_suspects(sparse.csr_array(X), y).likely_wrong <= 6
+        CredenceClassifier().fit(sparse.eye_array(30_000, format="csr"), np.arange(30_000) // 3)

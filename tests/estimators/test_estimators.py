@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
@@ -43,7 +43,7 @@ def test_pipeline_and_grid_search(estimator):
     search = GridSearchCV(
         make_pipeline(CountVectorizer(), estimator), grid, cv=2, error_score="raise"
     )
-    assert search.fit(rows.text, rows.label, **{f"{step}__links": rows}).best_score_ > 0.45
+    assert search.fit(rows.text, rows.label).best_score_ > 0.45
 
 
 @pytest.mark.parametrize(
@@ -134,3 +134,19 @@ def test_nothing_is_dense_in_terms_by_classes():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 200_000 * 500 / 2
+
+
+@every_estimator
+def test_a_model_fitted_with_links_refuses_to_predict_without_them(estimator):
+    rows = pd.DataFrame(papers(0)).drop(columns="year")
+    X = CountVectorizer().fit_transform(rows.text)
+    with pytest.raises(InputError, match="fitted with links"):
+        cross_val_score(estimator, X, rows.label, params={"links": rows}, error_score="raise")
+    with pytest.raises(InputError, match="need authors too"):
+        clone(estimator).fit(X, rows.label, links=rows).predict(X, rows.drop(columns="authors"))
+
+
+@every_estimator
+def test_a_missing_label(estimator):
+    with pytest.raises(InputError, match=r"missing labels .* row 2"):
+        clone(estimator).fit(np.eye(3), ["a", None, "b"])

@@ -78,6 +78,8 @@ def test_the_library_never_imports_snakemake_and_layers_point_one_way():
         "credibility",
         "bayes",
         "evolve",
+        "classifier",
+        "review",
         "estimators",
         "report",
     ]

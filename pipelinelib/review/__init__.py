@@ -1,0 +1,1 @@
+"""Looking over labels: which of them are probably wrong."""
