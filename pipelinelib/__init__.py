@@ -8,6 +8,9 @@ _HOMES = {
     "CredenceClassifier": "estimators.credence",
     "CredibilityNB": "estimators.naive_bayes",
     "EvolvedCredibilityNB": "estimators.naive_bayes",
+    "TextClassifier": "estimators.text_classifier",
+    "find_suspects": "estimators.text_classifier",
+    "load_model": "estimators.text_classifier",
     "score_formulas": "estimators.scoring",
 }
 __all__ = list(_HOMES)

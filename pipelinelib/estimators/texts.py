@@ -1,0 +1,133 @@
+"""The texts and labels that the Python interface is given, read as a file's cells would be."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils.multiclass import check_classification_targets
+
+from pipelinelib.classifier.examples import Examples
+from pipelinelib.corpus.authors import apparent_separator, separate_authors
+from pipelinelib.corpus.documents import as_rows, objects
+from pipelinelib.corpus.labels import refuse_non_labels
+from pipelinelib.corpus.source import Reading
+from pipelinelib.errors import InputError, suggestion
+from pipelinelib.estimators.inputs import refuse_missing_labels
+from pipelinelib.files.cells import CellError, as_list, as_text
+from pipelinelib.files.columns import Cells
+from pipelinelib.files.request import Request
+from pipelinelib.files.tables import as_records
+
+OPTIONAL_COLUMNS = ("id", "authors", "references", "year", "group")
+POINTING_COLUMNS = {"cited_by", "coauthors"}  # for the command, the graph files give these
+
+
+def as_strings(texts: Any) -> list[str]:
+    """A missing text is an empty one."""
+    if isinstance(texts, str | bytes):
+        raise InputError("Give a list of texts, not one text: put it in square brackets.")
+    is_array = isinstance(texts, np.ndarray)
+    if sparse.issparse(texts) or (is_array and texts.dtype.kind in "biuf"):
+        raise InputError("Give texts, not numbers. For term counts, use CredenceClassifier.")
+    if is_array and texts.shape[1:] not in ((), (1,)):
+        raise InputError(f"Give one text for each document, not an array of shape {texts.shape}.")
+    try:
+        return [
+            as_text(None if text is pd.NA else text)
+            for text in (texts.ravel() if is_array else texts)
+        ]
+    except CellError:
+        raise InputError("Give texts as a sequence of strings, or as a DataFrame.") from None
+
+
+def as_frame(texts: Any) -> pd.DataFrame:
+    if isinstance(texts, pd.DataFrame | Mapping):
+        return pd.DataFrame(texts)
+    return pd.DataFrame({"text": objects(as_strings(texts))})
+
+
+def reading_of(frame: pd.DataFrame, trained: Mapping[str, Any]) -> Reading:
+    """Each column under its usual name, or else under the one that a model's file had."""
+    text = trained.get("text", ["text"])
+    if "text" in frame or not set(text) <= set(frame):
+        text = ["text"]
+    if text[0] not in frame:
+        hint = suggestion("text", map(str, frame)) or f" It has {list(frame)}."
+        raise InputError(f"The DataFrame has no column 'text'.{hint}")
+    columns = {key: key if key in frame else trained.get(key) for key in OPTIONAL_COLUMNS}
+    found = {key: column for key, column in columns.items() if column in frame}
+    return Reading(text=text, author_separator=trained.get("author_separator"), **found)
+
+
+def cells_of(column: pd.Series) -> list[Any]:
+    cells = column.astype(object).where(column.notna(), None).tolist()
+    return [
+        list(cell) if isinstance(cell, np.ndarray | tuple | set | frozenset) else cell
+        for cell in cells
+    ]
+
+
+def as_document_rows(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """As in `Documents`."""
+    if not len(frame):
+        raise InputError("There are no texts.")
+    named = [*reading.text, *filter(None, (getattr(reading, key) for key in OPTIONAL_COLUMNS))]
+    places = [f"row {number}" for number in range(1, len(frame) + 1)]
+    cells = Cells(places, {name: cells_of(frame[name]) for name in named})
+    rows = as_rows([as_records(cells, reading.id or "", Request(reading, labelled=False))], 1)
+    for name in POINTING_COLUMNS.intersection(frame):
+        rows[name] = objects(map(as_list, cells_of(frame[name])))
+    return rows
+
+
+def training_rows(texts: Any) -> tuple[pd.DataFrame, Reading]:
+    frame = as_frame(texts)
+    reading = reading_of(frame, {})
+    rows = as_document_rows(frame, reading)
+    separator = apparent_separator(rows["authors"].tolist()) if reading.authors else None
+    separate_authors(rows, separator)
+    return rows, reading.model_copy(update={"author_separator": separator})
+
+
+def new_examples(texts: Any, trained: Mapping[str, Any]) -> Examples:
+    """`trained` is a model's reading."""
+    if not isinstance(texts, pd.DataFrame | Mapping):
+        return Examples(texts=as_strings(texts))
+    frame = as_frame(texts)
+    reading = reading_of(frame, trained)
+    rows = as_document_rows(frame, reading)
+    separate_authors(rows, reading.author_separator)
+    given = {key for key in OPTIONAL_COLUMNS if getattr(reading, key)} | (
+        POINTING_COLUMNS & set(frame)
+    )
+    return replace(Examples.of_rows(rows), link_columns=frozenset(given - {"group"}))
+
+
+def as_labels(labels: Any, documents: int) -> NDArray:
+    """One class for each document, as it was given."""
+    if labels is None or isinstance(labels, str):
+        raise InputError("Give a label for each text.")
+    cells = np.asarray(labels).tolist() if isinstance(labels, pd.DataFrame) else list(labels)
+    if len(cells) != documents:
+        raise InputError(f"There are {documents:,} texts and {len(cells):,} labels.")
+    for number, cell in enumerate(cells):
+        if isinstance(cell, list | tuple | set | np.ndarray):
+            if len(cell) != 1:
+                raise InputError(
+                    f"Row {number + 1} has {len(cell)} labels, and a document needs exactly one."
+                )
+            (cells[number],) = cell
+    refuse_missing_labels(objects(cells))
+    texts = sum(isinstance(cell, str) for cell in cells)
+    if 0 < texts < len(cells):
+        raise InputError("The labels mix text and numbers. Make them all the one or the other.")
+    found = objects(map(str, cells)) if texts else np.array(cells)
+    refuse_non_labels([(str(cell),) for cell in cells], "The labels", "y")
+    check_classification_targets(found)
+    if len(set(cells)) < 2:
+        raise InputError(f"Training needs two classes, and every label is {cells[0]!r}.")
+    return found
