@@ -5,7 +5,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, commands, library
+from benchmarks import accuracy, commands, library, promises
 from benchmarks.inputs import Inputs
 
 SPEED = {
@@ -23,6 +23,7 @@ ON_REQUEST = {
     "suspects": accuracy.suspects,
     "parts": accuracy.parts,
     "text_only": accuracy.text_only,
+    "promises": promises.promises,
     "transfer": accuracy.transfer,
 }
 
@@ -33,9 +34,10 @@ parser.add_argument(
 parser.add_argument(
     "--study", type=Path, help="a finished study's results, whose collections are used too"
 )
-parser.add_argument("--only", nargs="+", help="names of the study's collections to use")
+parser.add_argument("--only", nargs="+", help="names of the collections or tasks to use")
+parser.add_argument("--tasks", type=Path, help="a folder of NAME-train.csv.gz files")
 arguments = parser.parse_args()
 with threadpool_limits(1):
     for section in arguments.sections or SPEED:
         print(f"\n## {section}", flush=True)
-        (SPEED | ON_REQUEST)[section](Inputs(arguments.study, arguments.only))
+        (SPEED | ON_REQUEST)[section](Inputs(arguments.study, arguments.only, arguments.tasks))

@@ -7,6 +7,7 @@ from pathlib import Path
 from time import perf_counter
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -52,6 +53,13 @@ def write_generated(path: Path, documents: int, terms: int, classes: int) -> Pat
 class Inputs:
     study: Path | None
     only: list[str] | None
+    tasks: Path | None
+
+    def task(self, name: str) -> pd.DataFrame:
+        """A task's training file, with `text` and `label`."""
+        if not self.tasks:
+            raise SystemExit("This section needs --tasks.")
+        return pd.read_csv(self.tasks / f"{name}-train.csv.gz", keep_default_na=False)
 
     def folders(self) -> list[Path]:
         found = sorted(self.study.glob("collections/*")) if self.study else []
