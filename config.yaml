@@ -31,7 +31,7 @@ collections:
 
 split:
   folds: 10              # in each half
-  duplicates: once       # once: identical documents count once; keep: they all stay
+  duplicates: once       # once: copies count once, and near-copies share a fold; keep: neither
   min_class_size: null   # smaller classes are set aside; null means twice the folds
 
 metrics:
