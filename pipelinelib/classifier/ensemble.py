@@ -11,7 +11,7 @@ from scipy import sparse
 from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.decision import Answers, SingleLabel
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.features import UNLINKED, Featuriser, have_entries
+from pipelinelib.classifier.features import Featuriser, have_evidence
 from pipelinelib.classifier.voters import LinearVoter, SVMVoter, Voter, dense
 from pipelinelib.classifier.weighting import Blocks, with_data
 
@@ -35,8 +35,8 @@ class Ensemble:
 
     def judge(self, examples: Examples) -> Judgement:
         blocks = self.featuriser.blocks(examples)
-        situations = self.featuriser.situations(examples, blocks)
-        has_evidence = have_entries([blocks["terms"]]) | (situations != UNLINKED)
+        situations = self.featuriser.situations(examples)
+        has_evidence = have_evidence(blocks)
         votes = votes_of(self.voters, blocks)
         scores = np.empty(votes.shape[:2])
         for situation in set(situations):

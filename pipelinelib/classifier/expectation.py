@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.classifier.decision import Answers
-from pipelinelib.classifier.features import CITED, NEW, UNLINKED
+from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED
 from pipelinelib.classifier.held_out import TrainingSet
 from pipelinelib.classifier.training import USUAL_FOLDS, Trained
 from pipelinelib.corpus.copies import copies_sentences, first_copies
@@ -47,8 +47,8 @@ def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[An
     answers = held_out.get(NEW, held_out[UNLINKED])
     right = answers.best == y
 
-    is_cited = trained.situations[distinct] == CITED
-    which = "documents like these" + " that nothing cites yet" * bool(is_cited.any())
+    is_known = trained.situations[distinct] == KNOWN
+    which = "documents like these" + " that nothing cites yet" * bool(is_known.any())
     which += ", and of the same years" * any(
         link.year is not None for link in data.examples.links or ()
     )
@@ -70,7 +70,7 @@ def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[An
             "had only one document or group, which cannot be tested and counts as wrong."
         )
     for situation, rows, others in (
-        (CITED, is_cited, "that others already point at"),
+        (KNOWN, is_known, "that are already in the graph"),
         (UNLINKED, np.full(len(y), NEW in held_out), "without links"),
     ):
         if rows.sum() >= FEWEST_TESTED:

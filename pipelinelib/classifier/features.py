@@ -5,7 +5,6 @@ from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.graph import Links, Years
@@ -16,7 +15,7 @@ from pipelinelib.credibility.links import Link
 # What is known of a document decides how far each voter can be trusted, so each has its own blend.
 UNLINKED = "unlinked"
 NEW = "new"  # it has links, but nothing points at it yet
-CITED = "cited"
+KNOWN = "known"  # it is cited, or the training documents' links name it
 
 
 @dataclass(frozen=True)
@@ -42,13 +41,12 @@ class Featuriser:
             blocks |= source.blocks(examples) if source else {}
         return blocks
 
-    def situations(self, examples: Examples, blocks: Blocks) -> NDArray:
-        """`UNLINKED`, `NEW` or `CITED` for each document."""
+    def situations(self, examples: Examples) -> NDArray:
+        """`UNLINKED`, `NEW` or `KNOWN` for each document."""
         situations = np.full(len(examples), UNLINKED, object)
         if self.links:
-            is_linked = have_entries([blocks[name] for name in self.links.tokens])
-            situations[is_linked] = NEW
-            situations[is_linked & self.links.are_cited(examples)] = CITED
+            situations[have_own_links(examples)] = NEW
+            situations[self.links.are_known(examples)] = KNOWN
         return situations
 
     def as_if(self, situation: str, examples: Examples) -> Blocks:
@@ -62,5 +60,12 @@ class Featuriser:
         return self.links.blocks(examples)
 
 
-def have_entries(blocks: list[sparse.csr_array]) -> NDArray:
-    return np.any([np.diff(block.indptr) for block in blocks], axis=0)
+def have_own_links(examples: Examples) -> NDArray:
+    """Even links that the model has never seen count: being an outsider says something too."""
+    links = examples.all_links()
+    return np.array([bool(x.references or x.authors or x.coauthors) for x in links], bool)
+
+
+def have_evidence(blocks: Blocks) -> NDArray:
+    """Whether the model knows any of a document's terms or links."""
+    return np.any([np.diff(b.indptr) for name, b in blocks.items() if name != "year"], axis=0)

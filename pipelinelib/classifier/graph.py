@@ -1,7 +1,7 @@
 """The blocks of links and of years."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self
@@ -65,12 +65,15 @@ class Links:
             blocks["neighbours_and_authors"] = sparse.hstack(joined, format="csr")
         return blocks
 
-    def are_cited(self, examples: Examples) -> NDArray:
-        """Which documents others point at: by citing them, or by listing them as co-authored."""
-        listed = self._columns.get("coauthors", {})
+    def are_known(self, examples: Examples) -> NDArray:
+        """Which documents are cited, or are named among the training documents' links."""
+        named: list[Container[str]] = [
+            self.citers,
+            *(self._columns.get(b, {}) for b in ("neighbours", "coauthors")),
+        ]
         return np.array(
             [
-                bool(link.cited_by) or link.id in self.citers or link.id in listed
+                bool(link.cited_by) or any(link.id in ids for ids in named)
                 for link in examples.all_links()
             ],
             bool,

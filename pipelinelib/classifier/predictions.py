@@ -28,7 +28,7 @@ TERMS_SHOWN = 5
 CARRIED_OVER = ("text", "id", "authors", "author_separator", "references")
 BLANK = "Left {} without a label, for lack of any text."
 UNKNOWN = "The model knows no term or link of {}, so each label there is only a guess."
-TEXT_ONLY = "The model knows no link of {}, and went by the text alone."
+TEXT_ONLY = "Found no links for {}, and went by the text alone."
 
 Row = tuple[Any, ...]  # as in HEADER
 

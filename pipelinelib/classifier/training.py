@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.decision import Answers, SingleLabel
 from pipelinelib.classifier.ensemble import Ensemble
-from pipelinelib.classifier.features import CITED, NEW, UNLINKED, have_entries
+from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED, have_own_links
 from pipelinelib.classifier.held_out import TrainingSet
 from pipelinelib.classifier.noise import label_credibility, true_class_posterior
 from pipelinelib.classifier.voters import Choice, Voter, chosen_voters
@@ -43,14 +43,14 @@ def train(
 ) -> Trained:
     voters = chosen_voters(recipe.voters, data.blocks)
     fold_of = data.folds(folds, seed)
-    situations = data.featuriser.situations(data.examples, data.blocks)
+    situations = data.featuriser.situations(data.examples)
     # Any document can be stripped of its citers or of all its links, but none can be given any.
     could_be = {UNLINKED: np.ones(len(data.y), bool)}
     variants = [data.featuriser.as_if(UNLINKED, data.examples)]
     if data.featuriser.links:
         variants += [data.featuriser.as_if(NEW, data.examples), data.blocks]
-        could_be[NEW] = have_entries(list(variants[1].values()))
-        could_be[CITED] = situations == CITED
+        could_be[NEW] = have_own_links(data.examples)
+        could_be[KNOWN] = situations == KNOWN
     judged = data.are_judged()
     sizes = data.mass.sum(axis=0)
     class_weights = np.ones(len(sizes)) if class_weights is None else class_weights

@@ -7,7 +7,7 @@ import numpy as np
 
 from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.decision import SingleLabel
-from pipelinelib.classifier.features import CITED, NEW, UNLINKED
+from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED
 from pipelinelib.classifier.graph import Links, Years
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import VOTERS
@@ -37,7 +37,7 @@ def migrated(saved: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any]:
     blend = Blend(np.array(list(saved["blend"].values())), np.array(saved["bias"]))
     slope, shift = saved["calibration"]
     decision = SingleLabel(slope, shift, None, np.zeros(len(saved["bias"])))
-    situations = (UNLINKED, NEW, CITED)
+    situations = (UNLINKED, NEW, KNOWN)
     ensemble = {
         "kind": "ensemble",
         "featuriser": featuriser,

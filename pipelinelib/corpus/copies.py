@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from pipelinelib.errors import counted
 from pipelinelib.hashing import row_signatures
@@ -44,7 +43,7 @@ def near_copy_groups(X: sparse.csr_array) -> NDArray:
 
 def merged_groups(groups: NDArray, names: Sequence[Any] | NDArray | None) -> NDArray:
     """`groups`, with those joined whose rows share a name. None and NaN are no names."""
-    if names is None:
+    if names is None or all(name is None for name in names):
         return groups
     first_with: dict[Any, int] = {}
     partners = [
@@ -56,7 +55,7 @@ def merged_groups(groups: NDArray, names: Sequence[Any] | NDArray | None) -> NDA
 
 def components(size: int, pairs: Pairs) -> NDArray:
     graph = sparse.coo_array((np.ones(len(pairs[0]), bool), pairs), (size, size))
-    return connected_components(graph, directed=False)[1]
+    return sparse.csgraph.connected_components(graph, directed=False)[1]
 
 
 def copies_sentences(groups: NDArray) -> list[str]:

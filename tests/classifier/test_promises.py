@@ -118,7 +118,7 @@ def test_citations_that_had_not_happened_yet_do_not_help_on_the_newest():
     model = TextClassifier().fit(rows, rows.label)
     assert said(model, r"since, it got ([\d.]+)%") < 70
     assert said(model, r"Expect about ([\d.]+)%.* nothing cites yet") < 60
-    assert said(model, r"already point at get about ([\d.]+)%") > 95
+    assert said(model, r"already in the graph get about ([\d.]+)%") > 95
 
 
 def test_older_documents_are_learnt_from_without_their_later_citers():

@@ -53,7 +53,7 @@ def test_predict_takes_the_graph_too(model, option, tmp_path, capsys):
         accuracy(predicted(model, ROWS[OLD:], option, graph(tmp_path / "all", option, ROWS))) > 0.95
     )
     assert accuracy(predicted(model, ROWS[OLD:])) < 0.8
-    assert "knows no link of 200" in capsys.readouterr().out
+    assert "no links for 200" in capsys.readouterr().out
 
 
 @every_file
