@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -16,9 +17,11 @@ SHA256 = hashlib.sha256(DATA).hexdigest()
 def server(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            status, body = self.server.replies.pop(0)
+            status, body, *encoding = self.server.replies.pop(0)
             self.send_response(status)
-            self.send_header("Content-Length", str(len(DATA)))
+            self.send_header("Content-Length", str(len(body if encoding else DATA)))
+            for name in encoding:
+                self.send_header("Content-Encoding", name)
             self.end_headers()
             self.wfile.write(body)
 
@@ -69,3 +72,26 @@ def test_a_mirror_is_checked_too(tmp_path):
     wheel.write_bytes(DATA)
     fetch(location, tmp_path / "out", tmp_path)
     assert (tmp_path / "out").read_bytes() == DATA
+
+
+def test_a_busy_server_is_asked_again(server, tmp_path):
+    server.replies = [(503, DATA), (200, DATA)]
+    fetch(server.location, tmp_path / "a.csv", None)
+    assert (tmp_path / "a.csv").read_bytes() == DATA
+
+
+@pytest.mark.parametrize("is_stored_so", [True, False])
+def test_content_encoding(server, tmp_path, is_stored_so):
+    packed = gzip.compress(DATA)
+    wanted = packed if is_stored_so else DATA
+    server.replies = [(200, packed, "gzip")]
+    location = Location(url=server.location.url, sha256=hashlib.sha256(wanted).hexdigest())
+    fetch(location, tmp_path / "a", None)
+    assert (tmp_path / "a").read_bytes() == wanted
+
+
+def test_pips_real_cause_is_given(tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    with pytest.raises(InputError, match="Could not find a version") as refusal:
+        fetch(Location(package="some-data==1.0", sha256=SHA256), tmp_path / "out", None)
+    assert "notice" not in str(refusal.value)
