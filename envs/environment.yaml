@@ -7,12 +7,14 @@ dependencies:
   - pip:
       - chardet==7.8.0
       - jinja2==3.1.6
-      - llvmlite==0.50.0
+      - llvmlite==0.50.0; sys_platform != "darwin" or platform_machine != "x86_64"
+      - llvmlite==0.45.1; sys_platform == "darwin" and platform_machine == "x86_64"
       - matplotlib==3.11.2
-      - numba==0.68.1
-      - numpy==2.4.6
+      - numba==0.68.1; sys_platform != "darwin" or platform_machine != "x86_64"
+      - numba==0.62.1; sys_platform == "darwin" and platform_machine == "x86_64"
+      - numpy==2.4.6; sys_platform != "darwin" or platform_machine != "x86_64"
+      - numpy==2.3.5; sys_platform == "darwin" and platform_machine == "x86_64"
       - pandas==3.1.2
-      - pooch==1.9.0
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pystemmer==3.1.0
@@ -25,3 +27,4 @@ dependencies:
       - stop-words==2025.11.4
       - threadpoolctl==3.8.0
       - tqdm==4.70.2
+      - urllib3==2.8.1

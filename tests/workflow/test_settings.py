@@ -2,6 +2,7 @@ import re
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from pipelinelib.errors import InputError
 from pipelinelib.workflow.study import Study
@@ -67,6 +68,15 @@ def test_the_conda_environment_has_the_same_pins():
     assert len(listed) > 15 and set(listed) <= set(
         (ROOT / "envs/requirements.txt").read_text().splitlines()
     )
+
+
+@pytest.mark.parametrize(("machine", "numba"), [("x86_64", "0.62"), ("arm64", "0.68")])
+def test_an_intel_mac_gets_the_last_numba_with_wheels_for_it(machine, numba):
+    mac = {"sys_platform": "darwin", "platform_machine": machine}
+    lines = (ROOT / "envs/requirements.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if line.startswith("numba")]
+    (pin,) = (pin for pin in pins if pin.marker.evaluate(mac))
+    assert str(pin.specifier).startswith(f"=={numba}.")
 
 
 def test_the_library_never_imports_snakemake_and_layers_point_one_way():
