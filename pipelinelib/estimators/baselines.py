@@ -68,7 +68,8 @@ def make_baseline(spec: Mapping[str, Any], shape: tuple[int, int], seed: int) ->
     name = spec["estimator"]
     try:
         if name in BASELINES:
-            estimator = BASELINES[name](*shape).set_params(**spec["params"])
+            estimator = BASELINES[name](*shape)
+            estimator.set_params(**{owned(estimator, key): v for key, v in spec["params"].items()})
         else:
             sys.path.insert(0, str(Path.cwd()))
             estimator = pkgutil.resolve_name(name)(**spec["params"])
@@ -82,3 +83,12 @@ def make_baseline(spec: Mapping[str, Any], shape: tuple[int, int], seed: int) ->
         key for key, value in parameters.items() if key.endswith("random_state") and value is None
     ]
     return estimator.set_params(**dict.fromkeys(open_seeds, seed))
+
+
+def owned(estimator: Any, parameter: str) -> str:
+    """The parameter's name in a pipeline: that of the last step which has it."""
+    steps = reversed(getattr(estimator, "steps", []))
+    owners = [name for name, step in steps if parameter in step.get_params()]
+    if not owners and parameter not in estimator.get_params():
+        raise ValueError(f"it has no parameter {parameter!r}.")
+    return f"{owners[0]}__{parameter}" if owners else parameter
