@@ -72,4 +72,5 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         sys.exit(f"credence: {error.filename or command}: {error.strerror or error}")
     except KeyboardInterrupt:
+        print("credence: interrupted.", file=sys.stderr)
         sys.exit(130)

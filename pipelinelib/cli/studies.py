@@ -1,6 +1,7 @@
 """`credence run` and `credence replicate`."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from pipelinelib.errors import InputError
 
 PACKAGE = Path(__file__).resolve().parents[1]
 WORKFLOW = PACKAGE / "bundled" if (PACKAGE / "bundled/Snakefile").exists() else PACKAGE.parent
+DRY_RUN = re.compile(r"--dry-?run|-[pqkrF]*n[a-zA-Z0-9]*")
 
 
 def shipped(argument: str) -> str:
@@ -29,9 +31,15 @@ def snakemake(arguments: list[str]) -> list[str]:
     ]
 
 
+def require_writable_folder() -> None:
+    if not os.access(".snakemake" if Path(".snakemake").exists() else ".", os.W_OK):
+        raise InputError(f"Cannot write to {Path.cwd()}. Run from another folder.")
+
+
 def run(arguments: list[str]) -> None:
     if Path("config.yaml").exists() and not any(a.startswith("--configfile") for a in arguments):
         arguments = ["--configfile=config.yaml", *arguments]
+    require_writable_folder()
     os.execv(sys.executable, snakemake(arguments))
 
 
@@ -42,15 +50,18 @@ def replicate(
     from pipelinelib.cli.seeds import gather, load_study  # noqa: PLC0415
 
     study = load_study([WORKFLOW / "config.yaml", *map(Path, map(shipped, configfile))], config)
+    require_writable_folder()
+    is_dry = any(DRY_RUN.fullmatch(argument) for argument in arguments)
     folders = {seed: Path(study.results, f"seed-{seed}") for seed in seeds}
     for seed, folder in folders.items():
         # The downloads are the same for every seed.
         first = Path(study.results, f"seed-{seeds[0]}", "downloads")
-        if first.exists() and not (folder / "downloads").exists():
+        if not is_dry and first.exists() and not (folder / "downloads").exists():
             shutil.copytree(first, folder / "downloads")
         settings = ["--config", *config, f"seed={seed}", f"results={folder}"]
         if subprocess.call(snakemake([target, "--configfile", *configfile, *settings, *arguments])):
             raise InputError(
                 f"The run for seed {seed} failed. The same command carries on from there."
             )
-    gather(study, list(folders.values()), target)
+    if not is_dry:
+        gather(study, list(folders.values()), target)
