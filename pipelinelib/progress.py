@@ -11,8 +11,12 @@ T = TypeVar("T")
 
 
 def progress(steps: Iterable[T], total: int | None, title: str, unit: str = "fold") -> Iterator[T]:
-    pause = 1 if sys.stderr.isatty() else 10  # a file keeps every update
-    return iter(tqdm(steps, title, total, leave=False, unit=unit, delay=pause, mininterval=pause))
+    # A job's errors go to its log, while its output may still reach the terminal.
+    file = sys.stdout if sys.stdout.isatty() and not sys.stderr.isatty() else sys.stderr
+    pause = 1 if file.isatty() else 10  # a file keeps every update
+    return iter(
+        tqdm(steps, title, total, file=file, leave=False, unit=unit, delay=pause, mininterval=pause)
+    )
 
 
 def over_folds(

@@ -1,0 +1,77 @@
+"""What a run prints: a line for each job, and at the end the answer or the causes of failure."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+
+from snakemake_interface_logger_plugins.common import LogEvent
+
+from pipelinelib.files.spreadsheet import read_csv
+from pipelinelib.methods import CHAMPION
+
+LOG_LINES = 5
+
+
+class Console(logging.Filter):
+    """A filter for Snakemake's terminal output. Its log file keeps everything."""
+
+    def __init__(self, is_brief: Callable[[], bool]) -> None:
+        self.is_brief = is_brief
+        self.titles: dict[int, str] = {}
+        self.finished = ""
+        self.failed_logs: list[str] = []
+        self.was_interrupted = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        about = vars(record)
+        event = about.get("event")
+        if event == LogEvent.JOB_ERROR:
+            self.failed_logs += about["log"]
+        if not self.is_brief():
+            return True
+        if event == LogEvent.JOB_INFO:
+            self.titles[about["jobid"]] = " ".join(map(title, about["log"])) or about["rule_name"]
+        elif event == LogEvent.JOB_FINISHED:
+            self.finished = self.titles.get(about["job_id"], "")
+        elif event == LogEvent.PROGRESS:
+            print(f"[{about['done']}/{about['total']}] {self.finished}", flush=True)
+        text = str(record.msg)
+        self.was_interrupted |= text.startswith("Terminating processes")
+        # `failures` says these better.
+        if event == LogEvent.JOB_ERROR or "CalledProcessError" in text or "Look above" in text:
+            return False
+        return record.levelno >= logging.WARNING or text.startswith(("Nothing to", "Terminating"))
+
+    def failures(self) -> str:
+        lines = []
+        for log in dict.fromkeys(self.failed_logs):
+            said = Path(log).read_text(errors="replace").strip() if Path(log).exists() else ""
+            self.was_interrupted |= said.endswith(("KeyboardInterrupt", "Interrupted."))
+            cause = "\n  ".join(said.splitlines()[-LOG_LINES:]) or "it was stopped"
+            lines.append(f"Failed: {title(log)}: {cause}\n  (log: {log})")
+        lines = ["Interrupted."] if self.was_interrupted else lines
+        return "\n".join([*lines, "Finished jobs are kept: the same command carries on from here."])
+
+
+def title(log: str) -> str:
+    return f"{Path(log).parent.name} {Path(log).stem}".removesuffix(" all")
+
+
+def answer(results: Path, comparisons: list[Path]) -> str:
+    """Each collection's best method, from the first of `comparisons` if there is any."""
+    lines = [f"Done. The results are in {results}/"]
+    means: dict[str, dict[str, float]] = defaultdict(dict)
+    for file in filter(Path.exists, comparisons[:1]):
+        lines.append("Micro-F1 of the highest method, the evolved function and naive Bayes:")
+        for row in read_csv(file):
+            if row["measure"] == "micro_f1" and not row["note"]:
+                means[row["collection"]][row["method"]] = float(row["mean"])
+    for name, scores in means.items():
+        shown = dict.fromkeys([max(scores, key=scores.__getitem__), CHAMPION + name, "nb"])
+        lines.append(f"  {name}: " + ", ".join(f"{m} {scores[m]:.1%}" for m in shown))
+    if (results / "tables/table3.md").exists():
+        lines.append(f"Tables I to VII: {results / 'tables'}/")
+    if (results / "report.html").exists():
+        lines.append(f"Start with {results / 'report.html'}")
+    return "\n".join(lines)
