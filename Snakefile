@@ -8,26 +8,24 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-ROOT = Path(workflow.basedir).resolve()
+ROOT = Path(workflow.snakefile).resolve().parent
 if (ROOT / "pipelinelib").is_dir():  # a checkout runs its own code, whatever is installed
     sys.path.insert(0, str(ROOT))
 
-from pipelinelib.workflow.session import Session
-from pipelinelib.workflow.steps import Step
+from pipelinelib.workflow import hooks
+from pipelinelib.workflow.console import answer
+from pipelinelib.workflow.start import start
 
 
 configfile: ROOT / "config.yaml"
 
 
-uses_conda = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
-session = Session(config, ROOT, workflow.is_main_process, uses_conda)
-study = session.study
-step = partial(Step, session)
+study, console = start(workflow, config)
 
 
+include: "rules/common.smk"
 include: "rules/paths.smk"
 include: "rules/inputs.smk"
-include: "rules/settings.smk"
 include: "rules/collections.smk"
 include: "rules/metrics.smk"
 include: "rules/evolution.smk"
@@ -39,9 +37,11 @@ include: "rules/report.smk"
 
 rule all:
     """The whole study."""
-    default_target: True
     input:
         REPORT,
+        PAPER_TABLES,
+        SURVEY_TABLES,
+        REPLICATION_TABLES,
         PROVENANCE,
         expand([MODEL, PREDICTIONS, SUSPECTS], name=study.names),
 
@@ -63,10 +63,11 @@ rule scores:
 
 onsuccess:
     # A narrower target must not leave yesterday's report beside today's tables.
-    for summary in (replicating, scoring, comparing, measuring, surveying, reporting):
-        summary.withdraw_if_stale()
-    print(session.closing_message(), file=sys.stderr)
+    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "report_page"]
+    hooks.withdraw_outdated(workflow, [getattr(rules, name) for name in summaries])
+    comparisons = hooks.up_to_date(workflow, [COMPARISONS, TABLE_COMPARISONS])
+    print(answer(Path(study.results), comparisons), file=sys.stderr)
 
 
 onerror:
-    print(session.failures(), file=sys.stderr)
+    print(console.failures(), file=sys.stderr)

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 # Resolved on first use, so that a job imports, and is fingerprinted by, only what it needs.
-_HOMES = {
+HOMES = {
     "CredenceClassifier": "estimators.credence",
     "CredibilityNB": "estimators.naive_bayes",
     "EvolvedCredibilityNB": "estimators.naive_bayes",
@@ -13,10 +13,10 @@ _HOMES = {
     "load_model": "estimators.text_classifier",
     "score_formulas": "estimators.scoring",
 }
-__all__ = list(_HOMES)
+__all__ = list(HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return getattr(import_module(f"{__name__}.{HOMES[name]}"), name)

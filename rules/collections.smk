@@ -1,83 +1,89 @@
 # Raw files to Parquet documents and splits.
 
-from pipelinelib.corpus.source import Reading
-
-DOWNLOADS = {
-    place.sha256: place
-    for collection in study.collections
-    for place in collection.locations.values()
-    if place.sha256
-}
-
-
-downloading = step(
-    "download",
-    "{sha256}.{file}",
-    hints={
-        "mirror": study.mirror,
-        "places": {key: place.model_dump(include={"url", "package", "sha256"}) for key, place in DOWNLOADS.items()},
-    },
-)
-
 
 rule download:
-    """Fetch a file and check its hash. It has no flag: the hash in its path says what it is."""
-    localrule: True
+    """Fetch a file and check its hash."""
     output:
         file=DOWNLOAD,
-        receipt=downloading.receipt,
-    log:
-        downloading.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=downloading.shell,
-    resources:
-        mem_mb=downloading.mem_mb,
-        runtime=downloading.runtime,
+        script=script("download"),
+        location=lambda wildcards: DOWNLOADS[wildcards.sha256],
+        mirror=lambda _: [study.mirror] if study.mirror else [],
+    localrule: True
+    priority: EARLY
+    log: log_of("download/{sha256}.{file}")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        downloading.command
+        r"""
+        {params.script} \
+            --location {params.location:q} \
+            --mirror {params.mirror:q} \
+            --file {output.file:q} \
+            2> {log:q}
+        """
 
 
-reading = step(
-    "read",
-    "{name}",
-    lambda name: {
-        "reading": study.collection(name).model_dump(include=set(Reading.model_fields)),
-        "paths": local_paths(name),
-        **study.collection(name).model_dump(include={"generate"}),
-        "files": {role: place.sha256 for role, place in study.collection(name).locations.items()},
-    },
-    raw=lambda name: [*local_paths(name).values(), *filter(None, [study.collection(name).stop_file])],
-    memory=(1000, 40),
-    minutes=(10, 0.1),
-)
+# A rule for each collection, so that Snakemake's graphs show its raw files.
+for collection in filter(lambda collection: not collection.generate, study.collections):
+
+    rule:
+        """Read a collection and count its terms."""
+        name: f"read_{collection.name}"
+        input:
+            **raw_files(collection),
+        output:
+            documents=of(collection, DOCUMENTS),
+            vocabulary=of(collection, VOCABULARY),
+            reading=of(collection, READING),
+        params:
+            script=script("read"),
+            settings=reading_settings(collection),
+        priority: EARLY
+        log: log_of(f"read/{collection.name}")
+        conda: ENVIRONMENT
+        resources: **needs(mb=1000, mb_per_mb=40, minutes=10, minutes_per_mb=0.1)
+        shell:
+            r"""
+            {params.script} \
+                --source {input.source:q} \
+                --citation-file {input.citation_file:q} \
+                --coauthor-file {input.coauthor_file:q} \
+                --settings {params.settings:q} \
+                --documents {output.documents:q} \
+                --vocabulary {output.vocabulary:q} \
+                --reading {output.reading:q} \
+                2> {log:q}
+            """
 
 
-rule read:
-    """Read a collection and count its terms."""
-    input:
-        unpack(downloaded),
-        flag=reading.flag,
-    output:
-        documents=DOCUMENTS,
-        vocabulary=VOCABULARY,
-        reading=READING,
-        receipt=reading.receipt,
-    log:
-        reading.log,
-    conda:
-        ENVIRONMENT
-    params:
-        command=reading.shell,
-    resources:
-        mem_mb=reading.mem_mb,
-        runtime=reading.runtime,
-    shell:
-        reading.command
+for collection in filter(lambda collection: collection.generate, study.collections):
 
-
-splitting = step("split", "{name}", lambda name: study.pick("seed", "split"))
+    rule:
+        """Make up a collection of papers."""
+        name: f"generate_{collection.name}"
+        output:
+            documents=of(collection, DOCUMENTS),
+            vocabulary=of(collection, VOCABULARY),
+            reading=of(collection, READING),
+        params:
+            script=script("generate"),
+            generate=Json(collection.generate),
+            settings=reading_settings(collection),
+        priority: EARLY
+        log: log_of(f"read/{collection.name}")
+        conda: ENVIRONMENT
+        resources: **needs(mb=1000 + collection.generate.documents / 100, minutes=10)
+        shell:
+            r"""
+            {params.script} \
+                --generate {params.generate:q} \
+                --settings {params.settings:q} \
+                --documents {output.documents:q} \
+                --vocabulary {output.vocabulary:q} \
+                --reading {output.reading:q} \
+                2> {log:q}
+            """
 
 
 rule split:
@@ -85,20 +91,28 @@ rule split:
     input:
         documents=DOCUMENTS,
         reading=READING,
-        flag=splitting.flag,
     output:
         splits=SPLITS,
         set_aside=SET_ASIDE,
         account=ACCOUNT,
-        receipt=splitting.receipt,
-    log:
-        splitting.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=splitting.shell,
-    resources:
-        mem_mb=splitting.mem_mb,
-        runtime=splitting.runtime,
+        script=script("split"),
+        seed=study.seed,
+        split=Json(study.split),
+    priority: EARLY
+    log: log_of("split/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb_per_mb=20)
     shell:
-        splitting.command
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --documents {input.documents:q} \
+            --reading {input.reading:q} \
+            --seed {params.seed:q} \
+            --split {params.split:q} \
+            --splits {output.splits:q} \
+            --set-aside {output.set_aside:q} \
+            --account {output.account:q} \
+            2> {log:q}
+        """

@@ -1,81 +1,78 @@
 # Credibility functions, from the evolution half alone.
 
-compiling = step("compile")
-
 
 rule compile:
     """Compile the evaluator while the collections are read, so that later jobs only load it."""
-    input:
-        flag=compiling.flag,
     output:
-        receipt=compiling.receipt,
-    priority: 2
-    log:
-        compiling.log,
-    conda:
-        ENVIRONMENT
+        touch(KERNELS),
     params:
-        command=compiling.shell,
-    resources:
-        mem_mb=compiling.mem_mb,
-        runtime=compiling.runtime,
+        script=script("compile"),
+    priority: EARLY
+    log: log_of("compile/all")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        compiling.command
-
-
-evolving = evolution_step("{name}", lambda name: [name])
+        r"""
+        {params.script} \
+            2> {log:q}
+        """
 
 
 rule evolve:
     """Evolve a function on each fold, keep a champion, and tune the control."""
     input:
-        unpack(lambda wildcards: evolution_files([wildcards.name])),
-        flag=evolving.flag,
+        kernels=KERNELS,
+        documents=DOCUMENTS,
+        splits=SPLITS,
+        metrics=METRICS["evolution"],
+        features=features_for("evolution", study.evolution.terminals),
     output:
         function=FUNCTION,
-        receipt=evolving.receipt,
-    threads: FOLD_THREADS
-    priority: 1
-    log:
-        evolving.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=evolving.shell,
-    resources:
-        mem_mb=evolving.mem_mb,
-        runtime=evolving.runtime,
+        script=script("evolve"),
+        names="{name}",
+        seed=study.seed,
+        classifier=Json(study.classifier),
+        evolution=Json(study.evolution),
+    threads: fold_threads
+    priority: EARLY - 1
+    log: log_of("evolve/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=400, mb_per_mb=2, minutes=10, minutes_per_mb=study.evolution.population * study.evolution.generations / 50_000)
     shell:
-        evolving.command
+        r"""
+        {params.script} \
+            --names {params.names:q} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --metrics {input.metrics:q} \
+            --features {input.features:q} \
+            --seed {params.seed:q} \
+            --classifier {params.classifier:q} \
+            --evolution {params.evolution:q} \
+            --threads {threads} \
+            --function {output.function:q} \
+            2> {log:q}
+        """
 
 
-leaving_out = evolution_step("without {name}", others)
-
-
+# One function from all the collections but one.
 use rule evolve as evolve_on_others with:
     input:
         unpack(lambda wildcards: evolution_files(others(wildcards.name))),
-        flag=leaving_out.flag,
     output:
         function=SHARED_WITHOUT,
-        receipt=leaving_out.receipt,
-    log:
-        leaving_out.log,
     params:
-        command=leaving_out.shell,
+        names=lambda wildcards: others(wildcards.name),
+    log: log_of("evolve/without {name}")
 
 
-sharing = evolution_step("on all", lambda: study.names)
-
-
+# One function from them all.
 use rule evolve as evolve_on_all with:
     input:
         **evolution_files(study.names),
-        flag=sharing.flag,
     output:
         function=SHARED_BY_ALL,
-        receipt=sharing.receipt,
-    log:
-        sharing.log,
     params:
-        command=sharing.shell,
+        names=study.names,
+    log: log_of("evolve/on all")

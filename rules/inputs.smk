@@ -5,39 +5,48 @@ def for_each(pattern, names=study.names):
     return expand(pattern, name=names)
 
 
-def half_files(half, names, terminals=()):
-    """What scoring formulas on a half reads; feature metrics only if `terminals` has any."""
-    patterns = {"documents": DOCUMENTS, "splits": SPLITS, **METRICS[half]}
-    if terminals:
-        from pipelinelib.credibility.features import FEATURE_METRICS
-
-        if FEATURE_METRICS.keys() & set(terminals):
-            patterns["features"] = FEATURES[half]
-    if isinstance(names, str):
-        return {role: pattern.format(name=names) for role, pattern in patterns.items()}
-    return {role: for_each(pattern, names) for role, pattern in patterns.items()}
-
-
-def downloaded(wildcards):
-    places = study.collection(wildcards.name).locations
-    return {
-        role: DOWNLOAD.format(sha256=place.sha256, file=re.sub("[{}/]", "_", place.file_name))
-        for role, place in places.items()
-        if place.sha256
-    }
-
-
-def evolution_files(names):
-    return {"kernels": compiling.receipt, **half_files("evolution", names, study.evolution.terminals)}
+def of(collection, pattern):
+    return pattern.format(name=collection.name)
 
 
 def others(name):
     return [other for other in study.names if other != name]
 
 
-def validation_files(name, terminals):
-    files = {"kernels": compiling.receipt, **half_files("validation", name, terminals)}
-    return files | ({"factors": FACTORS.format(name=name)} if study.collection(name).factors else {})
+def own_file(path):
+    """`local` keeps a module's prefix off the user's own files."""
+    return local(plain_path(path)) if path else []
+
+
+def raw_files(collection):
+    files = {"source": [], "citation_file": [], "coauthor_file": [], "stop_words": own_file(collection.stop_file)}
+    for role, place in collection.locations.items():
+        files[role] = own_file(place.path) or DOWNLOAD.format(sha256=place.sha256, file=re.sub("[{}<>/]", "_", place.file_name))
+    return files
+
+
+def features_for(half, terminals):
+    """The feature metrics, only if `terminals` has any."""
+    if not terminals:
+        return []
+    from pipelinelib.credibility.features import FEATURE_METRICS  # slow, and seldom needed
+
+    return [FEATURES[half]] if FEATURE_METRICS.keys() & set(terminals) else []
+
+
+def graph_factors(wildcards):
+    return [FACTORS] if study.collection(wildcards.name).factors else []
+
+
+def evolution_files(names):
+    patterns = {
+        "documents": [DOCUMENTS],
+        "splits": [SPLITS],
+        "metrics": METRICS["evolution"],
+        "features": features_for("evolution", study.evolution.terminals),
+    }
+    files = {role: [file for name in names for file in for_each(some, name)] for role, some in patterns.items()}
+    return {"kernels": KERNELS, **files}
 
 
 def formula_predictions(name):

@@ -1,33 +1,33 @@
 # Terminals and graph factors, from each fold's training documents alone.
 
-tabulating = step("metrics", "{name}", lambda name: study.pick("metrics"), memory=(400, 40), minutes=(5, 0.3))
-
 
 rule metrics:
     """The paper's 28 terminals for every fold of both halves."""
     input:
         documents=DOCUMENTS,
         splits=SPLITS,
-        flag=tabulating.flag,
     output:
-        evolution=list(METRICS["evolution"].values()),
-        validation=list(METRICS["validation"].values()),
-        receipt=tabulating.receipt,
-    threads: FOLD_THREADS
-    log:
-        tabulating.log,
-    conda:
-        ENVIRONMENT
+        evolution=METRICS["evolution"],
+        validation=METRICS["validation"],
     params:
-        command=tabulating.shell,
-    resources:
-        mem_mb=tabulating.mem_mb,
-        runtime=tabulating.runtime,
+        script=script("metrics"),
+        definitions=study.metrics.definitions,
+    threads: fold_threads
+    priority: EARLY
+    log: log_of("metrics/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=400, mb_per_mb=40, minutes_per_mb=0.3)
     shell:
-        tabulating.command
-
-
-featuring = step("features", "{name}", lambda name: study.pick("seed"), memory=(400, 30), minutes=(5, 0.3))
+        r"""
+        {params.script} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --definitions {params.definitions:q} \
+            --threads {threads} \
+            --evolution {output.evolution:q} \
+            --validation {output.validation:q} \
+            2> {log:q}
+        """
 
 
 rule features:
@@ -35,25 +35,28 @@ rule features:
     input:
         documents=DOCUMENTS,
         splits=SPLITS,
-        flag=featuring.flag,
     output:
-        **FEATURES,
-        receipt=featuring.receipt,
-    threads: FOLD_THREADS
-    log:
-        featuring.log,
-    conda:
-        ENVIRONMENT
+        evolution=FEATURES["evolution"],
+        validation=FEATURES["validation"],
     params:
-        command=featuring.shell,
-    resources:
-        mem_mb=featuring.mem_mb,
-        runtime=featuring.runtime,
+        script=script("features"),
+        seed=study.seed,
+    threads: fold_threads
+    log: log_of("features/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=400, mb_per_mb=30, minutes_per_mb=0.3)
     shell:
-        featuring.command
-
-
-linking = step("factors", "{name}", memory=(700, 60), minutes=(5, 0.3))
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --seed {params.seed:q} \
+            --threads {threads} \
+            --evolution {output.evolution:q} \
+            --validation {output.validation:q} \
+            2> {log:q}
+        """
 
 
 rule factors:
@@ -61,18 +64,18 @@ rule factors:
     input:
         documents=DOCUMENTS,
         splits=SPLITS,
-        flag=linking.flag,
     output:
         factors=FACTORS,
-        receipt=linking.receipt,
-    log:
-        linking.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=linking.shell,
-    resources:
-        mem_mb=linking.mem_mb,
-        runtime=linking.runtime,
+        script=script("factors"),
+    log: log_of("factors/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=700, mb_per_mb=60, minutes_per_mb=0.3)
     shell:
-        linking.command
+        r"""
+        {params.script} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --output {output.factors:q} \
+            2> {log:q}
+        """

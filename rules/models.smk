@@ -1,83 +1,77 @@
 # Models, predictions and suspect labels, from all the labelled documents.
 
-COLLECTION = {"documents": DOCUMENTS, "vocabulary": VOCABULARY}
-
-
-training = step("train", "{name}", lambda name: study.pick("seed"), memory=(1000, 200), minutes=(10, 1))
-
 
 rule train:
     """Fit, calibrate and save `credence`."""
     input:
-        **COLLECTION,
+        documents=DOCUMENTS,
+        vocabulary=VOCABULARY,
         reading=READING,
-        flag=training.flag,
     output:
         model=MODEL,
-        receipt=training.receipt,
-    log:
-        training.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=training.shell,
-    resources:
-        mem_mb=training.mem_mb,
-        runtime=training.runtime,
+        script=script("train"),
+        seed=study.seed,
+    log: log_of("train/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=1000, mb_per_mb=200, minutes=10, minutes_per_mb=1)
     shell:
-        training.command
-
-
-predicting = step(
-    "predict",
-    "{name}",
-    lambda name: {"unlabelled": study.collection(name).unlabelled},
-    raw=lambda name: list(filter(None, [study.collection(name).unlabelled])),
-    memory=(1000, 5),
-)
+        r"""
+        {params.script} \
+            --documents {input.documents:q} \
+            --vocabulary {input.vocabulary:q} \
+            --reading {input.reading:q} \
+            --seed {params.seed:q} \
+            --model {output.model:q} \
+            &> {log:q}
+        """
 
 
 rule predict:
     """Label the rows that have no label, then the `unlabelled` file."""
     input:
-        **COLLECTION,
         model=MODEL,
-        flag=predicting.flag,
+        documents=DOCUMENTS,
+        vocabulary=VOCABULARY,
+        unlabelled=lambda wildcards: own_file(study.collection(wildcards.name).unlabelled),
     output:
         predictions=PREDICTIONS,
-        receipt=predicting.receipt,
-    log:
-        predicting.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=predicting.shell,
-    resources:
-        mem_mb=predicting.mem_mb,
-        runtime=predicting.runtime,
+        script=script("predict"),
+    log: log_of("predict/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=1000, mb_per_mb=5)
     shell:
-        predicting.command
-
-
-suspecting = step("suspects", "{name}", lambda name: study.pick("seed"), memory=(1000, 200), minutes=(10, 1))
+        r"""
+        {params.script} \
+            --model {input.model:q} \
+            --documents {input.documents:q} \
+            --vocabulary {input.vocabulary:q} \
+            --unlabelled {input.unlabelled:q} \
+            --predictions {output.predictions:q} \
+            &> {log:q}
+        """
 
 
 rule suspects:
     """Rank the labelled documents by how little they deserve their label."""
     input:
-        **COLLECTION,
-        flag=suspecting.flag,
+        documents=DOCUMENTS,
+        vocabulary=VOCABULARY,
     output:
         suspects=SUSPECTS,
-        receipt=suspecting.receipt,
-    log:
-        suspecting.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=suspecting.shell,
-    resources:
-        mem_mb=suspecting.mem_mb,
-        runtime=suspecting.runtime,
+        script=script("suspects"),
+        seed=study.seed,
+    log: log_of("suspects/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=1000, mb_per_mb=200, minutes=10, minutes_per_mb=1)
     shell:
-        suspecting.command
+        r"""
+        {params.script} \
+            --documents {input.documents:q} \
+            --vocabulary {input.vocabulary:q} \
+            --seed {params.seed:q} \
+            --suspects {output.suspects:q} \
+            &> {log:q}
+        """

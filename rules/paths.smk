@@ -3,7 +3,9 @@
 import os
 import re
 
-under = partial(os.path.join, session.results)
+if SPECIAL.search(study.results):
+    os.makedirs(study.results, exist_ok=True)
+under = partial(os.path.join, plain_path(study.results))
 # Doubled, since Snakemake takes braces in this path for wildcards.
 ENVIRONMENT = re.sub("[{}]", r"\g<0>\g<0>", str(ROOT / "envs/environment.yaml"))
 
@@ -15,14 +17,16 @@ SPLITS = under("collections/{name}/splits.parquet")
 SET_ASIDE = under("collections/{name}/set_aside.csv")
 ACCOUNT = under("collections/{name}/account.txt")
 METRICS = {
-    half: {part: under("metrics/{name}/%s_%s.parquet" % (half, part)) for part in ("terms", "profiles", "cells")}
+    half: [under("metrics/{name}/%s_%s.parquet" % (half, part)) for part in ("terms", "profiles", "cells")]
     for half in ("evolution", "validation")
 }
 FEATURES = {half: under("metrics/{name}/%s_features.parquet" % half) for half in METRICS}
 FACTORS = under("factors/{name}.parquet")
+KERNELS = under(".receipts/compiled")
 FUNCTION = under("functions/{name}.json")
 SHARED_WITHOUT = under("functions/shared/without.{name}.json")
 SHARED_BY_ALL = under("functions/shared/all.json")
+SHARED_FUNCTIONS = [*expand(SHARED_WITHOUT, name=study.names), SHARED_BY_ALL] * study.transfer
 OF_CHAMPION = under("folds/{name}/champion.{source}.parquet")
 OF_SHARED = under("folds/{name}/shared.parquet")
 OF_FORMULA = under("folds/{name}/formula.{formula}.parquet")
@@ -37,7 +41,6 @@ CONFUSIONS = under("confusions.parquet")
 MODEL = under("models/{name}")
 PREDICTIONS = under("predictions/{name}.csv")
 SUSPECTS = under("suspects/{name}.csv")
-FIGURES = under("figures")
 REPORT = under("report.html")
 PROVENANCE = under("provenance.json")
 
@@ -49,8 +52,8 @@ PAPER_TABLES = expand(TABLE, table=[f"table{number}" for number in NUMBERS], end
 SURVEY_TABLES = expand(TABLE, table=["methods", "measures", "class_measures", "confusions"], ending=ENDINGS)
 REPLICATION_TABLES = expand(TABLE, table=["replication", "claims"] * study.replication, ending=ENDINGS)
 
-# A job's folds share the cores that the other collections' jobs leave.
-FOLD_THREADS = min(study.split.folds, -(-(workflow.resource_settings.cores or 64) // len(study.names)))
+DRAWINGS = expand("{name}.{kind}", name=study.names, kind=["classes", "fitness", "champion", "confusion"])
+FIGURES = expand(under("figures/{figure}.{ending}"), figure=[*DRAWINGS, "cross_application", "terminal_usage"], ending=["svg", "pdf"])
 
 
 wildcard_constraints:

@@ -1,37 +1,32 @@
 # Tables, figures and the page.
 
-FUNCTIONS = {
-    "functions": for_each(FUNCTION),
-    "shared": [*for_each(SHARED_WITHOUT), SHARED_BY_ALL] * study.transfer,
-    "splits": for_each(SPLITS),
-}
-
-typesetting = step("tables", settings=study.outline)
-
 
 rule paper_tables:
     """Tables I to VII as Markdown, LaTeX and CSV."""
     input:
-        **FUNCTIONS,
         comparisons=TABLE_COMPARISONS,
-        flag=typesetting.flag,
+        functions=for_each(FUNCTION),
+        shared=SHARED_FUNCTIONS,
+        splits=for_each(SPLITS),
     output:
-        tables=PAPER_TABLES,
-        receipt=typesetting.receipt,
-    log:
-        typesetting.log,
-    conda:
-        ENVIRONMENT
+        tables=reported(PAPER_TABLES, "Tables"),
     params:
-        command=typesetting.shell,
-    resources:
-        mem_mb=typesetting.mem_mb,
-        runtime=typesetting.runtime,
+        script=script("tables"),
+        study=Json(study.outline()),
+    log: log_of("tables/all")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        typesetting.command
-
-
-surveying = step("survey", settings=lambda: study.outline() | study.pick("measures"))
+        r"""
+        {params.script} \
+            --study {params.study:q} \
+            --comparisons {input.comparisons:q} \
+            --functions {input.functions:q} \
+            --shared {input.shared:q} \
+            --splits {input.splits:q} \
+            --tables {output.tables:q} \
+            2> {log:q}
+        """
 
 
 rule survey_tables:
@@ -40,99 +35,106 @@ rule survey_tables:
         comparisons=COMPARISONS,
         measures=MEASURES,
         confusions=CONFUSIONS,
-        flag=surveying.flag,
     output:
-        tables=SURVEY_TABLES,
-        receipt=surveying.receipt,
-    log:
-        surveying.log,
-    conda:
-        ENVIRONMENT
+        tables=reported(SURVEY_TABLES, "Tables"),
     params:
-        command=surveying.shell,
-    resources:
-        mem_mb=surveying.mem_mb,
-        runtime=surveying.runtime,
+        script=script("survey"),
+        study=Json(study.outline("measures")),
+    log: log_of("survey/all")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        surveying.command
-
-
-replicating = step("replicate", settings=lambda: study.pick("statistics", "replication"))
+        r"""
+        {params.script} \
+            --study {params.study:q} \
+            --comparisons {input.comparisons:q} \
+            --measures {input.measures:q} \
+            --confusions {input.confusions:q} \
+            --tables {output.tables:q} \
+            2> {log:q}
+        """
 
 
 rule replication:
     """The published figures beside ours, and a verdict on each of the paper's claims."""
     input:
         scores=TABLE_SCORES,
-        flag=replicating.flag,
     output:
-        tables=REPLICATION_TABLES,
-        receipt=replicating.receipt,
-    log:
-        replicating.log,
-    conda:
-        ENVIRONMENT
+        tables=reported(REPLICATION_TABLES, "Tables"),
     params:
-        command=replicating.shell,
-    resources:
-        mem_mb=replicating.mem_mb,
-        runtime=replicating.runtime,
+        script=script("replicate"),
+        confidence=study.statistics.confidence,
+    log: log_of("replicate/all")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        replicating.command
-
-
-reporting = step("report", settings=report_settings, memory=(1000, 10))
+        r"""
+        {params.script} \
+            --scores {input.scores:q} \
+            --confidence {params.confidence:q} \
+            --tables {output.tables:q} \
+            2> {log:q}
+        """
 
 
 rule report_page:
     """One self-contained page, and its figures as PDF and SVG."""
     input:
-        **FUNCTIONS,
-        tables=[*PAPER_TABLES, *SURVEY_TABLES, *REPLICATION_TABLES],
-        scores=SCORES,
         comparisons=COMPARISONS,
+        functions=for_each(FUNCTION),
+        shared=SHARED_FUNCTIONS,
+        splits=for_each(SPLITS),
+        scores=SCORES,
         measures=MEASURES,
         confusions=CONFUSIONS,
         accounts=for_each(ACCOUNT),
         models=for_each(MODEL),
         suspects=for_each(SUSPECTS),
-        flag=reporting.flag,
     output:
-        page=REPORT,
-        figures=directory(FIGURES),
-        receipt=reporting.receipt,
-    log:
-        reporting.log,
-    conda:
-        ENVIRONMENT
+        page=report(REPORT, category="Report"),
+        figures=reported(FIGURES, "Figures"),
     params:
-        command=reporting.shell,
-    resources:
-        mem_mb=reporting.mem_mb,
-        runtime=reporting.runtime,
+        script=script("report"),
+        study=Json(study.outline("measures", "replication"), config=SETTINGS_MADE),
+    log: log_of("report/all")
+    conda: ENVIRONMENT
+    resources: **needs(mb=1000)
     shell:
-        reporting.command
-
-
-recording = step("provenance", settings=provenance_settings)
+        r"""
+        {params.script} \
+            --study {params.study:q} \
+            --comparisons {input.comparisons:q} \
+            --functions {input.functions:q} \
+            --shared {input.shared:q} \
+            --splits {input.splits:q} \
+            --scores {input.scores:q} \
+            --measures {input.measures:q} \
+            --confusions {input.confusions:q} \
+            --accounts {input.accounts:q} \
+            --models {input.models:q} \
+            --suspects {input.suspects:q} \
+            --page {output.page:q} \
+            --figures {output.figures:q} \
+            2> {log:q}
+        """
 
 
 rule provenance:
     """What made the results."""
     input:
         tables=PAPER_TABLES,
-        flag=recording.flag,
     output:
         provenance=PROVENANCE,
-        receipt=recording.receipt,
-    log:
-        recording.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=recording.shell,
-    resources:
-        mem_mb=recording.mem_mb,
-        runtime=recording.runtime,
+        script=script("provenance"),
+        record=provenance_record,
+    log: log_of("provenance/all")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        recording.command
+        r"""
+        {params.script} \
+            --record {params.record:q} \
+            --provenance {output.provenance:q} \
+            2> {log:q}
+        """

@@ -2,47 +2,33 @@
 # so that they never wait for the slower classifiers.
 
 
-scoring_formulas = step("score", "formulas", lambda: listed(formula_predictions))
-
-
 rule score_formulas:
     """Micro- and macro-F1 of every fold."""
     input:
         predictions=every(formula_predictions),
-        flag=scoring_formulas.flag,
     output:
         scores=TABLE_SCORES,
-        receipt=scoring_formulas.receipt,
-    log:
-        scoring_formulas.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=scoring_formulas.shell,
-    resources:
-        mem_mb=scoring_formulas.mem_mb,
-        runtime=scoring_formulas.runtime,
+        script=script("score"),
+    log: log_of("score/formulas")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        scoring_formulas.command
+        r"""
+        {params.script} \
+            --predictions {input.predictions:q} \
+            --scores {output.scores:q} \
+            2> {log:q}
+        """
 
 
-scoring = step("score", "all", lambda: listed(all_predictions))
-
-
+# The same for every method.
 use rule score_formulas as score_all with:
     input:
         predictions=every(all_predictions),
-        flag=scoring.flag,
     output:
         scores=SCORES,
-        receipt=scoring.receipt,
-    log:
-        scoring.log,
-    params:
-        command=scoring.shell,
-
-
-comparing_formulas = step("compare", "formulas", comparison_settings)
+    log: log_of("score/all")
 
 
 rule compare_formulas:
@@ -51,61 +37,58 @@ rule compare_formulas:
         scores=TABLE_SCORES,
         documents=for_each(DOCUMENTS),
         splits=for_each(SPLITS),
-        flag=comparing_formulas.flag,
     output:
         comparisons=TABLE_COMPARISONS,
-        receipt=comparing_formulas.receipt,
-    log:
-        comparing_formulas.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=comparing_formulas.shell,
-    resources:
-        mem_mb=comparing_formulas.mem_mb,
-        runtime=comparing_formulas.runtime,
+        script=script("compare"),
+        names=study.names,
+        confidence=study.statistics.confidence,
+    log: log_of("compare/formulas")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        comparing_formulas.command
+        r"""
+        {params.script} \
+            --names {params.names:q} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --scores {input.scores:q} \
+            --confidence {params.confidence:q} \
+            --comparisons {output.comparisons:q} \
+            2> {log:q}
+        """
 
 
-comparing = step("compare", "all", comparison_settings)
-
-
+# The same for every method.
 use rule compare_formulas as compare_all with:
     input:
         scores=SCORES,
         documents=for_each(DOCUMENTS),
         splits=for_each(SPLITS),
-        flag=comparing.flag,
     output:
         comparisons=COMPARISONS,
-        receipt=comparing.receipt,
-    log:
-        comparing.log,
-    params:
-        command=comparing.shell,
-
-
-measuring = step("measures", settings=lambda: listed(all_predictions) | study.pick("measures"))
+    log: log_of("compare/all")
 
 
 rule measures:
     """Precision, recall and the rest for every class, and the confusion matrices."""
     input:
         predictions=every(all_predictions),
-        flag=measuring.flag,
     output:
         measures=MEASURES,
-        confusions=CONFUSIONS,
-        receipt=measuring.receipt,
-    log:
-        measuring.log,
-    conda:
-        ENVIRONMENT
+        matrices=CONFUSIONS,
     params:
-        command=measuring.shell,
-    resources:
-        mem_mb=measuring.mem_mb,
-        runtime=measuring.runtime,
+        script=script("measures"),
+        beta=study.measures.beta,
+    log: log_of("measures/all")
+    conda: ENVIRONMENT
+    resources: **needs()
     shell:
-        measuring.command
+        r"""
+        {params.script} \
+            --predictions {input.predictions:q} \
+            --beta {params.beta:q} \
+            --measures {output.measures:q} \
+            --matrices {output.matrices:q} \
+            2> {log:q}
+        """

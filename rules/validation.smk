@@ -1,68 +1,99 @@
 # Every method on the validation half. One file for each pair, so that a new collection or
 # formula adds jobs and repeats none.
 
-from pipelinelib.workflow.study import formula_terminals
-
-
-applying = application_step("{name} champion {source}")
-
 
 rule apply_champion:
     """One collection's champion on another. On its own, the paper's baselines run beside it."""
     input:
-        unpack(lambda wildcards: validation_files(wildcards.name, study.evolution.terminals)),
         function=FUNCTION.replace("{name}", "{source}"),
-        flag=applying.flag,
+        kernels=KERNELS,
+        documents=DOCUMENTS,
+        splits=SPLITS,
+        metrics=METRICS["validation"],
+        features=features_for("validation", study.evolution.terminals),
+        factors=graph_factors,
     output:
         predictions=OF_CHAMPION,
-        receipt=applying.receipt,
-    log:
-        applying.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=applying.shell,
-    resources:
-        mem_mb=applying.mem_mb,
-        runtime=applying.runtime,
+        script=script("apply_champion"),
+        method=lambda wildcards: CHAMPION + wildcards.source,
+        controls=lambda wildcards: "--with-controls" if wildcards.source == wildcards.name else "",
+        factor_names=lambda wildcards: study.collection(wildcards.name).factors,
+        classifier=Json(study.classifier),
+    log: log_of("apply/{name} champion {source}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=700, mb_per_mb=2)
     shell:
-        applying.command
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --method {params.method:q} {params.controls} \
+            --function {input.function:q} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --metrics {input.metrics:q} \
+            --features {input.features:q} \
+            --factors {input.factors:q} \
+            --factor-names {params.factor_names:q} \
+            --classifier {params.classifier:q} \
+            --predictions {output.predictions:q} \
+            2> {log:q}
+        """
 
 
-applying_shared = application_step("{name} shared")
-
-
+# The function that was evolved on all the other collections.
 use rule apply_champion as apply_shared with:
     input:
-        unpack(lambda wildcards: validation_files(wildcards.name, study.evolution.terminals)),
         function=SHARED_WITHOUT,
-        flag=applying_shared.flag,
+        kernels=KERNELS,
+        documents=DOCUMENTS,
+        splits=SPLITS,
+        metrics=METRICS["validation"],
+        features=features_for("validation", study.evolution.terminals),
+        factors=graph_factors,
     output:
         predictions=OF_SHARED,
-        receipt=applying_shared.receipt,
-    log:
-        applying_shared.log,
     params:
-        command=applying_shared.shell,
+        method=SHARED,
+        controls="",
+    log: log_of("apply/{name} shared")
 
 
-applying_formula = application_step("{name} formula {formula}", lambda formula: {"text": study.formulas[formula]})
-
-
-use rule apply_champion as apply_formula with:
+rule apply_formula:
+    """One of the user's own formulas."""
     input:
-        unpack(lambda wildcards: validation_files(wildcards.name, formula_terminals(study.formulas[wildcards.formula]))),
-        flag=applying_formula.flag,
+        kernels=KERNELS,
+        documents=DOCUMENTS,
+        splits=SPLITS,
+        metrics=METRICS["validation"],
+        features=lambda wildcards: features_for("validation", formula_terminals(study.formulas[wildcards.formula])),
+        factors=graph_factors,
     output:
         predictions=OF_FORMULA,
-        receipt=applying_formula.receipt,
-    log:
-        applying_formula.log,
     params:
-        command=applying_formula.shell,
-
-
-classifying = step("classify", "{name} {method}", classifier_settings, memory=(600, 100), minutes=(10, 2))
+        script=script("apply_formula"),
+        formula=lambda wildcards: study.formulas[wildcards.formula],
+        factor_names=lambda wildcards: study.collection(wildcards.name).factors,
+        classifier=Json(study.classifier),
+    log: log_of("apply/{name} formula {formula}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=700, mb_per_mb=2)
+    shell:
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --method {wildcards.formula:q} \
+            --formula {params.formula:q} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --metrics {input.metrics:q} \
+            --features {input.features:q} \
+            --factors {input.factors:q} \
+            --factor-names {params.factor_names:q} \
+            --classifier {params.classifier:q} \
+            --predictions {output.predictions:q} \
+            2> {log:q}
+        """
 
 
 rule classify:
@@ -70,46 +101,54 @@ rule classify:
     input:
         documents=DOCUMENTS,
         splits=SPLITS,
-        flag=classifying.flag,
     output:
         predictions=OF_CLASSIFIER,
-        receipt=classifying.receipt,
-    threads: FOLD_THREADS
-    log:
-        classifying.log,
-    conda:
-        ENVIRONMENT
     params:
-        command=classifying.shell,
-    resources:
-        mem_mb=classifying.mem_mb,
-        runtime=classifying.runtime,
+        script=script("classify"),
+        links=lambda wildcards: "--with-links" if study.collection(wildcards.name).factors and wildcards.method != "svm" else "",
+        seed=study.seed,
+    threads: fold_threads
+    log: log_of("classify/{name} {method}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=600, mb_per_mb=100, minutes=10, minutes_per_mb=2)
     shell:
-        classifying.command
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --method {wildcards.method:q} {params.links} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --seed {params.seed:q} \
+            --threads {threads} \
+            --predictions {output.predictions:q} \
+            2> {log:q}
+        """
 
 
-comparing_with = step(
-    "baseline",
-    "{name} {method}",
-    lambda name, method: {
-        "baseline": study.baseline(method).model_dump(),
-        "estimator_code": session.estimator_hashes[method],
-        **study.pick("seed"),
-    },
-    memory=(600, 100),
-    minutes=(10, 2),
-)
-
-
-use rule classify as baseline with:
+rule baseline:
+    """A comparison classifier, or the user's own estimator, on the same folds."""
     input:
         documents=DOCUMENTS,
         splits=SPLITS,
-        flag=comparing_with.flag,
     output:
         predictions=OF_BASELINE,
-        receipt=comparing_with.receipt,
-    log:
-        comparing_with.log,
     params:
-        command=comparing_with.shell,
+        script=lambda wildcards: script("baseline", study.baseline(wildcards.method).estimator),
+        baseline=lambda wildcards: Json(study.baseline(wildcards.method)),
+        seed=study.seed,
+    threads: fold_threads
+    log: log_of("baseline/{name} {method}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=600, mb_per_mb=100, minutes=10, minutes_per_mb=2)
+    shell:
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --baseline {params.baseline:q} \
+            --documents {input.documents:q} \
+            --splits {input.splits:q} \
+            --seed {params.seed:q} \
+            --threads {threads} \
+            --predictions {output.predictions:q} \
+            2> {log:q}
+        """

@@ -1,25 +1,31 @@
 import warnings
 from functools import partial
+from pathlib import Path
 
 from sklearn.exceptions import ConvergenceWarning
 
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.estimators.baselines import make_baseline
 from pipelinelib.estimators.validation import Validation
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Json, Output, run
 
-warnings.filterwarnings(
-    "ignore", "Stochastic Optimizer", ConvergenceWarning
-)  # mlp stops early on purpose
+# mlp stops early on purpose.
+warnings.filterwarnings("ignore", "Stochastic Optimizer", ConvergenceWarning)
 
 
-def main(job: Job) -> None:
-    name, make = job.settings["name"], partial(make_baseline, job.settings["baseline"])
-    half = load_half(job.input["documents"], job.input["splits"], "validation")
-    validation = Validation(make, half, None, job.settings["seed"], name)
-    validation.predictions(job.settings["method"], job.threads).write(
-        job.output["predictions"], name
-    )
+def main(
+    name: str,
+    baseline: Json,
+    documents: Path,
+    splits: Path,
+    seed: int,
+    threads: int,
+    predictions: Output,
+) -> None:
+    """Cross-validate a comparison classifier."""
+    half = load_half(documents, splits, "validation")
+    validation = Validation(partial(make_baseline, baseline), half, None, seed, name)
+    validation.predictions(baseline["name"], threads).write(predictions, name)
 
 
 if __name__ == "__main__":

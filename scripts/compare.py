@@ -1,17 +1,23 @@
+from pathlib import Path
+
 import pandas as pd
 
 from pipelinelib.files.spreadsheet import write_frame
 from pipelinelib.stats.comparisons import compare, document_keys, overlap_notes
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Output, run
 
 
-def main(job: Job) -> None:
-    keys = {name: document_keys(**paths) for name, paths in job.each(job.settings["names"]).items()}
-    scores, confidence = (
-        pd.read_parquet(job.input["scores"]),
-        job.settings["statistics"]["confidence"],
-    )
-    write_frame(job.output["comparisons"], compare(scores, confidence, overlap_notes(keys)))
+def main(
+    names: list[str],
+    documents: list[Path],
+    splits: list[Path],
+    scores: Path,
+    confidence: float,
+    comparisons: Output,
+) -> None:
+    """Test each method against its references."""
+    keys = dict(zip(names, map(document_keys, documents, splits), strict=True))
+    write_frame(comparisons, compare(pd.read_parquet(scores), confidence, overlap_notes(keys)))
 
 
 if __name__ == "__main__":

@@ -2,13 +2,12 @@ from pathlib import Path
 
 from pipelinelib.files.download import fetch
 from pipelinelib.files.location import Location
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
-    place = Location.checked(job.settings["places"][job.settings["sha256"]])
-    mirror = job.settings["mirror"]
-    fetch(place, job.output["file"], mirror and Path(mirror))
+def main(location: Json, mirror: Path | None, file: Output) -> None:
+    """Fetch a file and check its hash."""
+    fetch(Location.checked(location), file, mirror)
 
 
 if __name__ == "__main__":

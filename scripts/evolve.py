@@ -1,27 +1,43 @@
+from pathlib import Path
+
 from pipelinelib.bayes.stored import StoredFolds
 from pipelinelib.evolve.champion import Search
 from pipelinelib.evolve.settings import Evolution
+from pipelinelib.files.json_files import write_json
 from pipelinelib.randomness import stream_seed
-from pipelinelib.workflow.job import Job, run, write_json
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
-    sources = job.settings["sources"]
+def main(
+    names: list[str],
+    documents: list[Path],
+    splits: list[Path],
+    metrics: list[Path],
+    features: list[Path],
+    seed: int,
+    classifier: Json,
+    evolution: Json,
+    threads: int,
+    function: Output,
+) -> None:
+    """Evolve one function on the named collections. `metrics` has three files for each."""
     stored = [
-        StoredFolds.open(paths, "evolution", **job.settings["classifier"])
-        for paths in job.each(sources).values()
+        StoredFolds.open(
+            "evolution",
+            documents[n],
+            splits[n],
+            metrics[3 * n : 3 * n + 3],
+            features[n] if features else None,
+            None,
+            **classifier,
+        )
+        for n in range(len(names))
     ]
-    search = Search(
-        [folds.evaluator for folds in stored],
-        [
-            stream_seed(job.settings["seed"], *sources, "evolve", f)
-            for f in range(stored[0].half.folds)
-        ],
-        Evolution.checked(job.settings["evolution"]),
-        job.threads,
-        f"evolving on {', '.join(sources)}",
-    )
-    write_json(job.output["function"], {"evolved_on": sources} | search.run())
+    seeds = [stream_seed(seed, *names, "evolve", fold) for fold in range(stored[0].half.folds)]
+    evaluators = [folds.evaluator for folds in stored]
+    title = f"evolving on {', '.join(names)}"
+    search = Search(evaluators, seeds, Evolution.checked(evolution), threads, title)
+    write_json(function, {"evolved_on": names} | search.run())
 
 
 if __name__ == "__main__":

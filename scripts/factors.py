@@ -1,4 +1,5 @@
 from contextlib import closing
+from pathlib import Path
 
 import numpy as np
 
@@ -7,14 +8,15 @@ from pipelinelib.credibility.factors import GraphFactors
 from pipelinelib.credibility.links import GRAPH_COLUMNS, as_links
 from pipelinelib.files import parquet
 from pipelinelib.progress import progress
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Output, run
 
 
-def main(job: Job) -> None:
-    half = load_half(job.input["documents"], job.input["splits"], "validation")
-    links = as_links(half.columns(job.input["documents"], GRAPH_COLUMNS), len(half.y))
-    with closing(parquet.GroupWriter(job.output["factors"])) as writer:
-        for fold in progress(range(half.folds), half.folds, f"factors of {job.settings['name']}"):
+def main(documents: Path, splits: Path, output: Output) -> None:
+    """Write the graph factors of each validation document."""
+    half = load_half(documents, splits, "validation")
+    links = as_links(half.columns(documents, GRAPH_COLUMNS), len(half.y))
+    with closing(parquet.GroupWriter(output)) as writer:
+        for fold in progress(range(half.folds), half.folds, "graph factors"):
             tested = half.fold == fold
             training, test = (
                 [links[i] for i in np.flatnonzero(part)] for part in (~tested, tested)

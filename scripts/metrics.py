@@ -1,24 +1,33 @@
-from pipelinelib.corpus.stored import HALVES, load_half
+from pathlib import Path
+
+from pipelinelib.corpus.stored import HALVES, Half, load_half
 from pipelinelib.credibility.store import write_tables
 from pipelinelib.credibility.terminals import metric_table
 from pipelinelib.progress import over_folds
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Output, run
 
 
-def tabulate(job: Job, which: str) -> None:
-    half = load_half(job.input["documents"], job.input["splits"], which)
-    tables = over_folds(
-        lambda fold: metric_table(*half.training(fold), job.settings["metrics"]["definitions"]),
-        half.folds,
-        job.threads,
-        f"metrics of {job.settings['name']}, {which} half",
-    )
-    write_tables(tables, *job.output[which])
+def main(
+    documents: Path,
+    splits: Path,
+    definitions: str,
+    threads: int,
+    evolution: list[Output],
+    validation: list[Output],
+) -> None:
+    """Write each half's terms, profiles and cells."""
 
+    def tabulate(half: Half, files: list[Output]) -> None:
+        tables = over_folds(
+            lambda fold: metric_table(*half.training(fold), definitions),
+            half.folds,
+            threads,
+            "metrics",
+        )
+        write_tables(tables, *files)
 
-def main(job: Job) -> None:
-    for which in HALVES:
-        tabulate(job, which)
+    for which, files in zip(HALVES, (evolution, validation), strict=True):
+        tabulate(load_half(documents, splits, which), files)
 
 
 if __name__ == "__main__":

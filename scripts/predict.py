@@ -6,19 +6,21 @@ from pipelinelib.classifier.predictions import HEADER, Predictor
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.files.spreadsheet import write_csv
-from pipelinelib.workflow.job import Job, log, run
+from pipelinelib.workflow.script import Output, run
 
 
-def main(job: Job) -> None:
-    predictor = Predictor(read_model(job.input["model"]))
-    more = job.settings["unlabelled"]
-    documents = Documents.load(job.input["documents"], job.input["vocabulary"])
+def main(
+    model: Path, documents: Path, vocabulary: Path, unlabelled: Path | None, predictions: Output
+) -> None:
+    """Label a collection's documents that have no label, then those of `unlabelled`."""
+    predictor = Predictor(read_model(model))
+    own = Documents.load(documents, vocabulary)
     rows = chain(
-        predictor.of_documents(documents.where(documents.rows["label"].isna())),
-        predictor.of_file(Path(more), {}, Graphs()) if more else [],
+        predictor.of_documents(own.where(own.rows["label"].isna())),
+        predictor.of_file(unlabelled, {}, Graphs()) if unlabelled else [],
     )
-    write_csv(job.output["predictions"], HEADER, rows)
-    log.info("\n".join(predictor.notes()))
+    write_csv(predictions, HEADER, rows)
+    print(*predictor.notes(), sep="\n")
 
 
 if __name__ == "__main__":

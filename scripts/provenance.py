@@ -1,17 +1,17 @@
 import platform
 from datetime import UTC, datetime
 
-from pipelinelib.workflow.code import versions
-from pipelinelib.workflow.job import Job, run, write_json
+from pipelinelib.files.json_files import write_json
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
+def main(record: Json, provenance: Output) -> None:
+    """Write what made the results, and where and when."""
     circumstances = {
-        "versions": versions(),
         "platform": platform.platform(),
         "written": datetime.now(UTC).isoformat(timespec="seconds"),
     }
-    write_json(job.output["provenance"], job.settings | circumstances)
+    write_json(provenance, record | circumstances)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,31 @@
+from pathlib import Path
+
 from pipelinelib.report.page import Page
 from pipelinelib.report.results import Results
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
-    page = Page(Results(job.settings, job.input), job.output["figures"])
-    job.output["page"].write_text(page.html(), encoding="utf-8")
+def main(
+    study: Json,
+    comparisons: Path,
+    functions: list[Path],
+    shared: list[Path],
+    splits: list[Path],
+    scores: Path,
+    measures: Path,
+    confusions: Path,
+    accounts: list[Path],
+    models: list[Path],
+    suspects: list[Path],
+    page: Output,
+    figures: list[Output],
+) -> None:
+    """Write the report, and its figures."""
+    results = Results(study, comparisons, functions, shared, splits)
+    made = Page(
+        results, scores, measures, confusions, accounts, models, suspects, figures[0].parent
+    )
+    page.write_text(made.html(), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,21 +1,30 @@
-import sys
+from pathlib import Path
 
 from pipelinelib.corpus.study_splits import split_collection
 from pipelinelib.files import parquet
+from pipelinelib.files.json_files import read_json
 from pipelinelib.files.spreadsheet import write_csv
 from pipelinelib.randomness import stream_seed
-from pipelinelib.workflow.job import Job, read_json, run
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
-    name = job.settings["name"]
-    seed = stream_seed(job.settings["seed"], name, "split")
-    table, aside, notes = split_collection(job.input["documents"], seed, **job.settings["split"])
-    parquet.write(job.output["splits"], table)
-    write_csv(job.output["set_aside"], ["id", "label", "reason"], aside)
-    account = [*read_json(job.input["reading"])["notes"], *notes]
-    job.output["account"].write_text("\n".join(account) + "\n", encoding="utf-8")
-    print(f"{name}:", *account, sep="\n  ", file=sys.stderr)
+def main(
+    name: str,
+    documents: Path,
+    reading: Path,
+    seed: int,
+    split: Json,
+    splits: Output,
+    set_aside: Output,
+    account: Output,
+) -> None:
+    """Deal a collection into halves and folds, and give an account of it."""
+    table, aside, notes = split_collection(documents, stream_seed(seed, name, "split"), **split)
+    parquet.write(splits, table)
+    write_csv(set_aside, ["id", "label", "reason"], aside)
+    notes = [*read_json(reading)["notes"], *notes]
+    account.write_text("\n".join(notes) + "\n", encoding="utf-8")
+    print(f"{name}:", *notes, sep="\n  ")
 
 
 if __name__ == "__main__":

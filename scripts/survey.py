@@ -1,20 +1,26 @@
+from pathlib import Path
+
 import pandas as pd
 
 from pipelinelib.report.render import save_tables
 from pipelinelib.report.results import Results
 from pipelinelib.report.survey import confusion_table, measure_table, methods_table
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
-    results, measures = Results(job.settings, job.input), pd.read_parquet(job.input["measures"])
-    tables = [
+def main(
+    study: Json, comparisons: Path, measures: Path, confusions: Path, tables: list[Output]
+) -> None:
+    """Typeset the tables of all the methods and measures."""
+    results = Results(study, comparisons)
+    measured = pd.read_parquet(measures)
+    made = [
         methods_table(results),
-        measure_table(results, measures, by_class=False),
-        measure_table(results, measures, by_class=True),
-        confusion_table(results, pd.read_parquet(job.input["confusions"])),
+        measure_table(results, measured, by_class=False),
+        measure_table(results, measured, by_class=True),
+        confusion_table(results, pd.read_parquet(confusions)),
     ]
-    save_tables(tables, job.output["tables"])
+    save_tables(made, tables)
 
 
 if __name__ == "__main__":

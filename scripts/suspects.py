@@ -1,14 +1,16 @@
+from pathlib import Path
+
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.files.spreadsheet import write_frame
 from pipelinelib.review.suspects import suspects_of_collection
-from pipelinelib.workflow.job import Job, log, run
+from pipelinelib.workflow.script import Output, run
 
 
-def main(job: Job) -> None:
-    documents = Documents.load(job.input["documents"], job.input["vocabulary"])
-    table, advice = suspects_of_collection(documents, job.settings["seed"])
-    write_frame(job.output["suspects"], table)
-    log.info("\n".join(advice))
+def main(documents: Path, vocabulary: Path, seed: int, suspects: Output) -> None:
+    """Rank a collection's labels by their credibility."""
+    table, advice = suspects_of_collection(Documents.load(documents, vocabulary), seed)
+    write_frame(suspects, table)
+    print(*advice, sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,22 @@
+from pathlib import Path
+
 from pipelinelib.report.paper import paper_tables
 from pipelinelib.report.render import save_tables
 from pipelinelib.report.results import Results
-from pipelinelib.workflow.job import Job, run
+from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(job: Job) -> None:
-    save_tables(paper_tables(Results(job.settings, job.input)), job.output["tables"])
-    for earlier in job.results.glob("tables/table[16].*"):  # the last links may have left the study
-        earlier.unlink()
+def main(
+    study: Json,
+    comparisons: Path,
+    functions: list[Path],
+    shared: list[Path],
+    splits: list[Path],
+    tables: list[Output],
+) -> None:
+    """Typeset Tables I to VII."""
+    results = Results(study, comparisons, functions, shared, splits)
+    save_tables(paper_tables(results), tables)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,19 @@
+from pathlib import Path
+
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import save_model
 from pipelinelib.corpus.documents import Documents
-from pipelinelib.workflow.job import Job, log, read_json, run
+from pipelinelib.files.json_files import read_json
+from pipelinelib.workflow.script import Output, run
 
 
-def main(job: Job) -> None:
-    documents = Documents.load(job.input["documents"], job.input["vocabulary"])
-    intake = read_json(job.input["reading"])["intake"]
-    model = Model.of_collection(documents, intake, job.settings["seed"])
-    save_model(model, job.output["model"])
-    log.info("\n".join(model.expectation))
+def main(documents: Path, vocabulary: Path, reading: Path, seed: int, model: Output) -> None:
+    """Train and save `credence`."""
+    trained = Model.of_collection(
+        Documents.load(documents, vocabulary), read_json(reading)["intake"], seed
+    )
+    save_model(trained, model)
+    print(*trained.expectation, sep="\n")
 
 
 if __name__ == "__main__":

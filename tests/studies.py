@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import yaml
@@ -21,6 +22,10 @@ PARTS = (
     "rules",
     "scripts",
     "studies",
+)
+# Root may write anywhere unless it gives that up.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (
+    os.geteuid() == 0
 )
 TINY = {
     "collections": [
@@ -97,12 +102,28 @@ class Checkout:
         assert done.returncode == 0, done.stdout[-6000:]
         return {job for job, written in self.logs().items() if before.get(job) != written}
 
-    def planned(self, *arguments):
+    def planned(self, *arguments, **options):
         """The jobs that a dry run would run."""
-        done = self.attempt(*arguments, "--dry-run")
+        done = self.attempt(*arguments, "--dry-run", **options)
         assert done.returncode == 0, done.stdout[-6000:]
         logs = [line.split("log: ", 1)[1] for line in done.stdout.splitlines() if "  log: " in line]
         return {job_name(Path(log)) for log in logs}
+
+    def start(self, *arguments):
+        """A run in a process group of its own, which the caller must end."""
+        return subprocess.Popen(
+            self.command(*arguments),
+            cwd=self.folder,
+            start_new_session=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+
+    def files(self):
+        """Every file under the results, with its bytes and its time."""
+        found = (file for file in self.results.rglob("*") if file.is_file())
+        return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in found}
 
     def logs(self):
         return {job_name(log): log.stat().st_mtime_ns for log in self.results.glob("logs/*/*.log")}
@@ -120,6 +141,12 @@ class Checkout:
             for name, file in names.items()
             if not name.startswith(("logs/", ".receipts/", "provenance.json"))
         }
+
+
+def wait_for(condition, running):
+    while not condition():
+        assert running.poll() is None, running.stdout.read()
+        time.sleep(0.002)
 
 
 def job_name(log):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from pipelinelib.bayes.evaluator import Evaluator
 from pipelinelib.corpus.stored import Half, load_half
@@ -20,8 +21,22 @@ class StoredFolds:
     unseen_terms: str
 
     @classmethod
-    def open(cls, paths: Paths, half: str, scale: float, unseen_terms: str) -> "StoredFolds":
-        return cls(paths, load_half(paths["documents"], paths["splits"], half), scale, unseen_terms)
+    def open(
+        cls,
+        half: str,
+        documents: Path,
+        splits: Path,
+        metrics: Sequence[Path],
+        features: Path | None,
+        factors: Path | None,
+        scale: float,
+        unseen_terms: str,
+    ) -> "StoredFolds":
+        """`metrics` are the half's files of terms, profiles and cells."""
+        paths = dict(zip(("terms", "profiles", "cells"), metrics, strict=True))
+        optional = {"features": features, "factors": factors}
+        paths |= {role: path for role, path in optional.items() if path}
+        return cls(paths, load_half(documents, splits, half), scale, unseen_terms)
 
     def evaluator(self, fold: int, names: Iterable[str]) -> Evaluator:
         half, width = self.half, self.half.X.shape[1]

@@ -33,6 +33,7 @@ from pipelinelib.corpus.stop_lists import stop_list
 from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, Format, open_records
+from pipelinelib.files.json_files import write_json
 from pipelinelib.files.record import Records
 from pipelinelib.files.request import Request
 from pipelinelib.hashing import row_signatures
@@ -44,6 +45,10 @@ class Collected:
     documents: Documents
     intake: dict[str, Any]  # what a model needs in order to read new documents the same way
     notes: list[str]
+
+    def save(self, documents: Path, vocabulary: Path, reading: Path) -> None:
+        self.documents.save(documents, vocabulary)
+        write_json(reading, {"notes": self.notes, "intake": self.intake})
 
 
 def read_collection(

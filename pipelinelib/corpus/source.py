@@ -99,3 +99,9 @@ class Collection(Location, Reading):
             "coauthor_file": self.coauthor_file,
         }
         return {role: location for role, location in named.items() if location}
+
+    @property
+    def local_paths(self) -> list[str]:
+        """The user's own files and folders that it names."""
+        paths = [place.path for place in self.locations.values()]
+        return list(filter(None, [*paths, self.unlabelled, self.stop_file]))

@@ -32,12 +32,26 @@ ROWS_SHOWN = 10
 
 
 class Page:
-    def __init__(self, results: Results, figure_folder: Path) -> None:
-        self.results, self.figure_folder = results, figure_folder
-        self.folds = by_fold(pd.read_parquet(results.files["scores"]))
-        self.measures = pd.read_parquet(results.files["measures"])
-        self.confusions = pd.read_parquet(results.files["confusions"])
-        figure_folder.mkdir()
+    def __init__(
+        self,
+        results: Results,
+        scores: Path,
+        measures: Path,
+        confusions: Path,
+        accounts: list[Path],
+        models: list[Path],
+        suspects: list[Path],
+        figure_folder: Path,
+    ) -> None:
+        """Each list has a file for each collection."""
+        self.results = results
+        self.folds = by_fold(pd.read_parquet(scores))
+        self.measures = pd.read_parquet(measures)
+        self.confusions = pd.read_parquet(confusions)
+        self.accounts = accounts
+        self.models = models
+        self.suspects = suspects
+        self.figure_folder = figure_folder
 
     def html(self) -> str:
         results = self.results
@@ -86,7 +100,7 @@ class Page:
 
     def collection(self, place: int, name: str) -> dict[str, Any]:
         results, best = self.results, ranking(self.results, name)[0]
-        function, model = results.functions[name], read_model(results.files["models"][place])
+        function, model = results.functions[name], read_model(self.models[place])
         tree = read_formula(function["formula"])
         cells, measures = (
             frame[(frame["collection"] == name) & (frame["method"] == best)]
@@ -122,11 +136,9 @@ class Page:
                     keys=1,
                 ),
                 terms_table(model),
-                suspects_table(results.files["suspects"][place]),
+                suspects_table(self.suspects[place]),
             ],
-            "account": results.files["accounts"][place]
-            .read_text(encoding="utf-8")
-            .split("\n")[:-1],
+            "account": self.accounts[place].read_text(encoding="utf-8").split("\n")[:-1],
         }
 
 

@@ -1,14 +1,15 @@
 """A study's results, looked up the way tables and sentences need them."""
 
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.files import parquet
+from pipelinelib.files.json_files import read_json
 from pipelinelib.methods import CHAMPION, CONTROLS, PLAIN_METRICS, SHARED, base_of
 from pipelinelib.report.table import Score
 from pipelinelib.stats.comparisons import read_comparisons
@@ -17,27 +18,36 @@ TITLES = {"micro_f1": "Micro-F1", "macro_f1": "Macro-F1"}
 
 
 class Results:
-    def __init__(self, outline: Mapping[str, Any], files: Mapping[str, Any]) -> None:
-        self.outline, self.files = outline, files
+    def __init__(
+        self,
+        outline: Mapping[str, Any],
+        comparisons: Path,
+        functions: Sequence[Path] = (),
+        shared: Sequence[Path] = (),
+        splits: Sequence[Path] = (),
+    ) -> None:
+        self.outline = outline
+        self._functions = functions
+        self._shared = shared
+        self._splits = splits
         self.names: list[str] = list(outline["collections"])
         self.tests: dict[tuple[str, str, str, str], Any] = {
             (row.collection, row.method, row.reference, row.measure): row
-            for row in read_comparisons(files["comparisons"]).itertuples()
+            for row in read_comparisons(comparisons).itertuples()
         }
 
     @cached_property
     def functions(self) -> dict[str, Any]:
-        return dict(zip(self.names, self._load("functions"), strict=True))
+        return dict(zip(self.names, map(read_json, self._functions), strict=True))
 
     @cached_property
     def shared(self) -> list[Any]:
-        return self._load("shared")
+        return list(map(read_json, self._shared))
 
     @cached_property
     def class_sizes(self) -> dict[str, NDArray]:
         numbers = (
-            parquet.to_numpy(parquet.read(path, ["class"])["class"])
-            for path in self.files["splits"]
+            parquet.to_numpy(parquet.read(path, ["class"])["class"]) for path in self._splits
         )
         return dict(zip(self.names, map(np.bincount, numbers), strict=True))
 
@@ -96,6 +106,3 @@ class Results:
         return [
             f"† {note}" for note in dict.fromkeys(row.note for row in self.tests.values()) if note
         ]
-
-    def _load(self, role: str) -> list[Any]:
-        return [json.loads(path.read_text(encoding="utf-8")) for path in self.files.get(role, [])]

@@ -1,1 +1,1 @@
-"""What the rules and their scripts share: settings, receipts and running a job."""
+"""What the rules and their scripts share: settings, receipts, and what a run prints."""

@@ -1,101 +1,114 @@
-"""The code that a script depends on, found from its imports."""
+"""The code and the libraries that a script depends on, found from its imports."""
 
 import ast
 import platform
+import re
 import sys
-from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
+from importlib.util import resolve_name
 from pathlib import Path
+from typing import Any
 
+import pipelinelib
 from pipelinelib.errors import InputError
-from pipelinelib.workflow.fingerprints import digest, file_hash
+from pipelinelib.workflow.fingerprints import digest, fingerprint
 
-PACKAGE = Path(__file__).resolve().parents[1]
-# The libraries that can change a result.
-LIBRARIES = (
-    *("numpy", "scipy", "numba", "pandas", "pyarrow", "scikit-learn", "matplotlib", "jinja2"),
-    *("PyStemmer", "stop-words", "regex", "chardet", "python-calamine"),
-)
-
-
-@cache
-def versions() -> dict[str, str]:
-    python = ".".join(platform.python_version_tuple()[:2])
-    return {"python": python} | {name: metadata.version(name) for name in LIBRARIES}
-
-
-def statements(body: list[ast.AST]) -> Iterator[ast.AST]:
-    for node in body:
-        yield node
-        for field in ("body", "orelse", "finalbody", "handlers", "cases"):
-            yield from statements(getattr(node, field, []))
+HOME = Path(pipelinelib.__file__).resolve().parents[1]
+# For each import that can change a result, the distributions behind it.
+LIBRARIES = {
+    **{
+        name: [name]
+        for name in ("numpy", "scipy", "numba", "pyarrow", "regex", "chardet", "jinja2")
+    },
+    "pandas": ["pandas", "numpy", "pyarrow"],
+    "sklearn": ["scikit-learn", "numpy", "scipy"],
+    "matplotlib": ["matplotlib"],
+    "Stemmer": ["PyStemmer"],
+    "stop_words": ["stop-words"],
+    "python_calamine": ["python-calamine"],
+}
+FILE_NAME = re.compile(r"\w+\.(?!py$)[a-z]+")
+version = cache(metadata.version)
 
 
-@cache
-def scan(file: Path, package: str) -> tuple[str, list[str]]:
-    """A file's hash, with the templates beside it that it names; and the modules it may import."""
-    source, modules = file.read_bytes(), []
-    for node in statements([ast.parse(source, file)]):
+def outline(file: Path) -> dict[str, Any]:
+    """A hash of the code without comments and docstrings, its imports, and the files it names."""
+    try:
+        tree = ast.parse(file.read_bytes(), file)
+    except SyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
+    imports = []
+    names = []
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
+            imports += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):
-            above = package.split(".")[: package.count(".") + 2 - node.level] if node.level else []
-            module = ".".join([*above, *filter(None, [node.module])])
-            modules += [f"{module}.{alias.name}" for alias in node.names]
-    named = [p for p in data_files(file.parent) if f'"{p.name}"'.encode() in source]
-    return digest([file_hash(path) for path in (file, *named)]), modules
+            start = "." * node.level + (f"{node.module}." if node.module else "")
+            imports += [start + alias.name for alias in node.names]
+        elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            node.value = ast.Constant("")
+        elif isinstance(node, ast.Constant) and FILE_NAME.fullmatch(str(node.value)):
+            names.append(str(node.value))
+    return {"hash": digest(ast.dump(tree)), "imports": imports, "names": names}
 
 
 @cache
-def data_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if path.is_file() and path.suffix != ".py")
+def module_files(module: str, root: Path) -> list[Path]:
+    """The files that importing `module`, or a name in it, runs."""
+    parts = module.split(".")
+    stems = [root.joinpath(*parts[:length]) for length in range(1, len(parts) + 1)]
+    files = [file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py"))]
+    return [file for file in files if file.is_file()]
 
 
 @cache
-def module_files(module: str, root: Path) -> list[tuple[Path, str]]:
-    """The files that importing `module` runs, each with its package."""
-    parts, found = module.split("."), []
-    for length in range(1, len(parts) + 1):
-        stem = root.joinpath(*parts[:length])
-        found += [(stem / "__init__.py", ".".join(parts[:length]))]
-        found += [(stem.with_name(stem.name + ".py"), ".".join(parts[: length - 1]))]
-    return [(file, package) for file, package in found if file.is_file()]
+def dependencies(script: Path, estimator: str = "") -> tuple[dict[str, Path], dict[str, str]]:
+    """The files that a script runs or reads, by name; and its libraries' versions.
 
+    `estimator` is the import path of a user's estimator that it loads.
+    """
+    roots = {"pipelinelib": HOME} | estimator_roots(estimator)
+    files = {}
+    libraries: set[str] = set()
+    waiting = [(script, script.parents[1])]
 
-def closure_hash(modules: list[str], roots: Mapping[str, Path]) -> str:
-    """Follows imports of the top-level names in `roots`; the key "" stands for any name."""
-    hashes, waiting = {}, list(modules)
+    def follow(module: str) -> None:
+        top, _, inner = module.partition(".")
+        libraries.update(LIBRARIES.get(top, ()))
+        if top == "pipelinelib" and inner in pipelinelib.HOMES:
+            module = f"{top}.{pipelinelib.HOMES[inner]}"
+        if root := roots.get(top, roots.get("")):
+            waiting.extend((file, root) for file in module_files(module, root))
+
+    follow(estimator.replace(":", ".") or "pipelinelib")
     while waiting:
-        module = waiting.pop()
-        root = roots.get(module.partition(".")[0], roots.get(""))
-        for file, package in module_files(module, root) if root and module else ():
-            name = str(file.relative_to(root or ""))
-            if name not in hashes:
-                hashes[name], imported = scan(file, package)
-                waiting += imported
-    return digest(hashes)
+        file, root = waiting.pop()
+        name = file.relative_to(root)
+        if str(name) not in files:
+            files[str(name)] = file
+            found = fingerprint(file, outline)
+            for module in found["imports"]:
+                follow(resolve_name(module, ".".join(name.parent.parts)))
+            beside = [name.with_name(other) for other in found["names"]]
+            files |= {str(other): root / other for other in beside if (root / other).is_file()}
+    python = ".".join(platform.python_version_tuple()[:2])
+    return files, {"python": python} | {name: version(name) for name in sorted(libraries)}
 
 
-@cache
-def script_hash(script: Path) -> str:
-    own, modules = scan(script, "")
-    return digest([own, closure_hash(modules, {PACKAGE.name: PACKAGE.parent})])
+def code_hash(file: Path) -> str | None:
+    return fingerprint(file, outline)["hash"] if file.suffix == ".py" else fingerprint(file)
 
 
-def estimator_hash(import_path: str) -> str:
-    """For the user's own estimator: its package, and what it imports from the working folder."""
-    module = import_path.replace(":", ".")
-    top = module.partition(".")[0]
-    if top in (module, "sklearn"):  # built in, or covered by `versions`
-        return ""
+def estimator_roots(import_path: str) -> dict[str, Path]:
+    """Where its package lies; and under "", where its other imports are followed."""
+    top = import_path.replace(":", ".").partition(".")[0]
+    if top in (import_path, "sklearn", "pipelinelib"):
+        return {}
     spec = PathFinder.find_spec(top, [str(Path.cwd()), *sys.path])
     if spec is None:
         raise InputError(f"Setting baselines: there is no module {top!r} for {import_path!r}.")
     home = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).parent
-    installed = home.name in ("site-packages", "dist-packages")
-    try:
-        return closure_hash([module], {top: home, "": Path.cwd() if installed else home})
-    except SyntaxError as error:
-        raise InputError(f"{error.filename}, line {error.lineno}: {error.msg}.") from None
+    is_installed = home.name in ("site-packages", "dist-packages")
+    return {top: home, "": Path.cwd() if is_installed else home}

@@ -1,53 +1,70 @@
-"""Hashes of files and folders, by content."""
+"""What files and folders hold, as hashes. File times say only when to look again."""
 
+import atexit
 import hashlib
 import json
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from pipelinelib.files.limits import check_size
+from pipelinelib.files.drafts import replacing
 from pipelinelib.files.walk import walk
 
+STATE = Path(".snakemake/credence")
 SETTLED_NS = 2_000_000_000  # a file this fresh could change again within one clock tick
+unsettled: set[str] = set()
 
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def file_hash(path: str | Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def files_at(path: Path) -> list[tuple[str, str, os.stat_result]]:
+    return list(walk(path)) if path.is_dir() else [("", str(path), path.stat())]
 
 
-class Fingerprints:
-    """Remembers hashes under each file's status, whose change time no copy can set back."""
+def status(path: Path) -> str:
+    """It differs after any write, even one that is undone: no copy can set the change time back."""
+    return digest(
+        [(n, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for n, _, s in files_at(path)]
+    )
 
-    def __init__(self, cache: Path) -> None:
-        self.cache = cache
-        self.known: dict[str, list[str]] = {}
-        with suppress(OSError, ValueError):
-            self.known = json.loads(cache.read_text())
 
-    def of(self, path: Path, is_raw: bool = False) -> str:
-        files = list(walk(path)) if path.is_dir() else [("", str(path), path.stat())]
-        for _, file, status in files if is_raw else ():
-            check_size(status.st_size, file)
-        state = digest(
-            [(n, s.st_size, s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for n, _, s in files]
-        )
-        remembered_state, found = self.known.get(str(path), ("", ""))
-        if remembered_state != state:
-            hashes = {name: file_hash(file) for name, file, _ in files}
-            found = hashes[""] if "" in hashes else digest(hashes)
-            if all(time.time_ns() - status.st_ctime_ns > SETTLED_NS for _, _, status in files):
-                self.known[str(path)] = [state, found]
-        return found
+def content_hash(path: Path) -> str:
+    hashes = {}
+    for name, file, _ in files_at(path):
+        with open(file, "rb") as opened:
+            hashes[name] = hashlib.file_digest(opened, "sha256").hexdigest()
+    return hashes.get("") or digest(hashes)
 
-    def save(self) -> None:
-        with suppress(OSError):
-            draft = self.cache.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps(self.known))
-            draft.replace(self.cache)
+
+def fingerprint(path: Path, summarise: Callable[[Path], Any] = content_hash) -> Any:
+    """`summarise(path)`, remembered while the path is untouched; None if it is absent."""
+    if not path.exists():
+        return None
+    key = f"{summarise.__name__} {path}"
+    now = status(path)
+    if remembered().get(key, [None])[0] != now:
+        if any(time.time_ns() - s.st_ctime_ns < SETTLED_NS for _, _, s in files_at(path)):
+            unsettled.add(key)
+        remembered()[key] = [now, summarise(path)]
+    return remembered()[key][1]
+
+
+@cache
+def remembered() -> dict[str, Any]:
+    file = STATE.absolute() / "fingerprints.json"
+    known: dict[str, Any] = {}
+
+    def save() -> None:
+        with suppress(OSError), replacing(file) as draft:
+            draft.write_text(json.dumps({key: known[key] for key in known.keys() - unsettled}))
+
+    with suppress(OSError, ValueError):
+        known |= json.loads(file.read_text())
+    atexit.register(save)
+    return known

@@ -1,82 +1,116 @@
 """Whether a finished job still stands.
 
-A job leaves a receipt: its stamp (settings, code and raw files) and the hashes of its inputs.
-It stands exactly as long as those are unchanged. Snakemake thinks in modification times,
-so this module translates: each job has a flag among its inputs, which is either ancient or new.
+A job's receipt has its settings and the hashes of all that it read and wrote. It lies with the
+results, so it travels with them, and the job stands exactly as long as none of that has changed.
 """
 
 import json
 import os
 import shutil
-import time
-import uuid
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pipelinelib.workflow.fingerprints import Fingerprints
-from pipelinelib.workflow.job import read_json
+from pipelinelib.files.drafts import replacing
+from pipelinelib.workflow.code import code_hash, dependencies
+from pipelinelib.workflow.fingerprints import digest, fingerprint, status
+from pipelinelib.workflow.recipes import Script
+
+PARTS = ("settings", "sources", "outputs")
 
 
-def read_receipt(path: Path) -> Any:
-    try:
-        return read_json(path)
-    except (OSError, ValueError):
-        return None
+@dataclass
+class Receipt:
+    script: Script
+    command: str  # as the rule has it, before anything is filled in
+    settings: dict[str, Any]
+    inputs: list[Path]
+    outputs: list[Path]
+    log: Path
+    at_start: dict[Path, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.results = self.log.parents[2]
+        self.path = self.results / ".receipts" / self.log.parent.name / f"{self.log.stem}.json"
+        code, self.libraries = dependencies(self.script.path, self.script.estimator)
+        self.code = code | {file.name: file for file in self.script.environment}
 
-def as_stored(stamp: dict[str, Any]) -> Any:
-    return json.loads(json.dumps(stamp))
+    def present(self) -> dict[str, dict[str, Any]]:
+        sources = {self.name_of(path): fingerprint(path) for path in self.inputs}
+        sources |= {name: code_hash(file) for name, file in self.code.items()}
+        sources["the rule's command"] = digest(self.command.split())
+        return {
+            "settings": dict(flattened(json.loads(json.dumps(self.settings)))) | self.libraries,
+            "sources": sources,
+            "outputs": {self.name_of(path): fingerprint(path) for path in self.outputs},
+        }
 
+    def stored(self) -> dict[str, dict[str, Any]] | None:
+        try:
+            found = json.loads(self.path.read_text(encoding="utf-8"))
+            return {part: dict(found[part]) for part in PARTS}
+        except (OSError, ValueError, LookupError, TypeError):  # none, or one from 0.1.0
+            return None
 
-class Receipts:
-    def __init__(self, results: Path, fingerprints: Fingerprints) -> None:
-        self.results, self.fingerprints = results, fingerprints
-        self.folder = results / ".receipts"
-        self.intact: dict[Path, Any] = {}
+    def changes(self) -> dict[str, list[str]] | None:
+        """For each of `PARTS`, the names of what has changed; None if there is no receipt."""
+        if (then := self.stored()) is None:
+            return None
+        now = self.present()
+        return {
+            part: sorted(n for n in then[part] | now[part] if then[part].get(n) != now[part].get(n))
+            for part in PARTS
+        }
 
-    def review(self) -> None:
-        """Keep the receipts whose inputs are unchanged and whose outputs all exist."""
-        for path in self.folder.glob("*/*.json"):
-            receipt = read_receipt(path)
-            if receipt and self._is_intact(receipt):
-                self.intact[path] = receipt
-        for _ in self.intact:  # each pass settles at least one more stage
-            if not [path for path, receipt in self.intact.items() if self._reorder(path, receipt)]:
-                break
+    def begin(self) -> None:
+        sources = [*self.inputs, *self.code.values()]
+        self.at_start = {path: status(path) for path in sources if path.exists()}
 
-    def withdraw_if_stale(self, path: Path, stamp: dict[str, Any]) -> None:
-        """Delete a job's outputs if they no longer follow from the settings and their inputs."""
-        receipt = read_receipt(path)
-        if receipt and not (receipt["stamp"] == as_stored(stamp) and self._is_intact(receipt)):
-            for output in (*(self.results / name for name in receipt["outputs"]), path):
-                if output.is_dir():
-                    shutil.rmtree(output)
-                else:
-                    output.unlink(missing_ok=True)
+    def write(self, prune: bool) -> list[Path]:
+        """Record the finished job. With `prune`, delete and return what it no longer makes."""
+        now = self.present()
+        if any(not path.exists() or status(path) != was for path, was in self.at_start.items()):
+            now["sources"]["a file that changed while the job ran"] = "unknown"
+        dropped = self.delete(keep=now["outputs"]) if prune else []
+        with replacing(self.path) as draft:
+            draft.write_text(json.dumps(now, indent=1), encoding="utf-8")
+        return dropped
 
-    def _is_intact(self, receipt: Any) -> bool:
-        files = (self.results / name for name in (*receipt["inputs"], *receipt["outputs"]))
-        return all(file.exists() for file in files) and all(
-            self.fingerprints.of(self.results / name) == recorded
-            for name, recorded in receipt["inputs"].items()
+    def delete(self, keep: Collection[str]) -> list[Path]:
+        """The job's files, but only those inside the results that are exactly as it wrote them."""
+        paths = [
+            path
+            for name, written in (self.stored() or {}).get("outputs", {}).items()
+            if name not in keep
+            and (path := self.results / name).resolve().is_relative_to(self.results.resolve())
+            and path.is_file()
+            and fingerprint(path) == written
+        ]
+        for path in paths:
+            path.unlink()
+        return paths
+
+    def keep_altered(self) -> Iterator[tuple[Path, Path]]:
+        """Copy aside the outputs that someone has changed, since a rerun overwrites them."""
+        written = (self.stored() or {}).get("outputs", {})
+        for path in self.outputs:
+            name = self.name_of(path)
+            if written.get(name) and fingerprint(path) not in (None, written[name]):
+                copy = self.results / ".receipts/replaced" / fingerprint(path)[:8] / name
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                yield path, Path(shutil.copy(path, copy))
+
+    def name_of(self, path: Path) -> str:
+        return (
+            os.path.relpath(path, self.results) if path.is_relative_to(self.results) else str(path)
         )
 
-    def set_flag(self, flag: Path, receipt: Path, stamp: dict[str, Any]) -> None:
-        flag.parent.mkdir(parents=True, exist_ok=True)
-        if self.intact.get(receipt, {}).get("stamp") == as_stored(stamp):
-            flag.touch()
-            os.utime(flag, (1, 1))
-            return
-        flag.write_text(uuid.uuid4().hex)  # Snakemake forgives a newer input with the same bytes
-        if receipt.exists() and receipt.stat().st_mtime >= flag.stat().st_mtime:
-            os.utime(receipt, (time.time() - 60,) * 2)
 
-    def _reorder(self, path: Path, receipt: Any) -> bool:
-        """Copying results can leave an output older than the very input that it was made from."""
-        newest = max((os.stat(self.results / n).st_mtime_ns for n in receipt["inputs"]), default=0)
-        outputs = [path, *(self.results / name for name in receipt["outputs"])]
-        outputs += [file for folder in outputs for file in folder.glob(".snakemake_timestamp")]
-        older = [output for output in outputs if output.stat().st_mtime_ns < newest]
-        for output in older:
-            os.utime(output, ns=(newest, newest))
-        return bool(older)
+def flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Under names such as `evolution.population`."""
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -12,6 +12,8 @@ from pipelinelib.errors import suggestion
 from pipelinelib.evolve.settings import Evolution
 from pipelinelib.settings import LocalPath, Settings
 
+OUTLINED = ("seed", "split", "metrics", "classifier", "evolution", "statistics", "transfer")
+
 
 class Split(Settings):
     folds: int = Field(10, ge=2, le=1000)
@@ -133,18 +135,12 @@ class Study(Settings):
         svms = methods.SVMS if self.collection(name).factors else methods.SVMS[:1]
         return [*svms, methods.CREDENCE]
 
-    def pick(self, *keys: str) -> dict[str, Any]:
-        """The slice of the settings that one step depends on."""
-        return self.model_dump(include=set(keys))
-
-    def outline(self) -> dict[str, Any]:
-        """What tables and the report need to know of the collections and methods."""
+    def outline(self, *more: str) -> dict[str, Any]:
+        """What tables and the report need to know of the study, with `more` of its keys."""
         return {
             "collections": {
                 c.name: {"factors": c.factors, "synthetic": bool(c.generate)}
                 for c in self.collections
             },
             "formulas": dict(sorted(self.formulas.items())),
-        } | self.pick(
-            "seed", "split", "metrics", "classifier", "evolution", "statistics", "transfer"
-        )
+        } | self.model_dump(include={*OUTLINED, *more})

@@ -8,14 +8,10 @@ import sysconfig
 import pandas as pd
 import pytest
 
-from tests.studies import ROOT
+from tests.studies import ROOT, UNPRIVILEGED
 
 pytestmark = pytest.mark.system
 PIP = [sys.executable, "-m", "pip"]
-# Root may write anywhere unless it gives that up.
-UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"] * (
-    os.geteuid() == 0
-)
 
 
 def read_only_install(source, folder):

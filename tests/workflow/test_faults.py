@@ -3,11 +3,12 @@ import resource
 import shutil
 import signal
 import subprocess
-import time
+import sys
+from pathlib import Path
 
 import pytest
 
-from tests.studies import TINY, kinds
+from tests.studies import ROOT, TINY, UNPRIVILEGED, kinds, wait_for
 
 STAGES = ("functions", "tables")
 
@@ -15,17 +16,16 @@ STAGES = ("functions", "tables")
 @pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT], ids=lambda blow: blow.name)
 def test_the_same_command_finishes_an_interrupted_run(study, finished, blow):
     shutil.rmtree(study.results / "functions")
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(
-        study.command("tables"), cwd=study.folder, start_new_session=True, **quiet
-    ) as running:
-        while not list(study.results.glob(".receipts/apply/*.drafts")):
-            assert running.poll() is None
-            time.sleep(0.002)
+    with study.start("tables") as running:
+        wait_for(lambda: list(study.results.glob("folds/*/.*.draft")), running)
         os.killpg(running.pid, blow)
+        said = running.stdout.read()
+    if blow == signal.SIGINT:
+        assert "Traceback" not in said and "Failed" not in said and "Interrupted." in said, said
     again = kinds(study.run("tables"))
     assert "apply" in again and not again & {"read", "split", "metrics"}
     assert study.hashes(*STAGES) == finished.hashes(*STAGES)
+    assert not list(study.results.rglob("*.draft"))
 
 
 def test_a_failed_write_leaves_no_result(study, finished):
@@ -36,9 +36,7 @@ def test_a_failed_write_leaves_no_result(study, finished):
     report.unlink()
     failed = study.attempt(preexec_fn=small_files)
     assert (
-        failed.returncode
-        and "Failed: report: OSError" in failed.stdout
-        and "too large" in failed.stdout
+        failed.returncode and "Failed: report: " in failed.stdout and "too large" in failed.stdout
     )
     assert not report.exists()
     assert kinds(study.run()) == {"report"}
@@ -58,3 +56,72 @@ def test_a_bad_setting_or_a_missing_file_stops_before_any_job(study):
     assert "evolution: unknown key 'generatons'. Did you mean 'generations'?" in failed.stdout
     (study.folder / "linked.csv").unlink()
     assert "Collection linked: cannot read linked.csv" in study.attempt().stdout
+
+
+def test_a_crash_during_imports_reaches_the_jobs_log(study):
+    study.edit("scripts/score.py", "from pathlib", "import not_installed\nfrom pathlib")
+    failed = study.attempt("tables")
+    assert (
+        "No module named 'not_installed'" in (study.results / "logs/score/formulas.log").read_text()
+    )
+    assert failed.returncode and "(log: results/logs/score/formulas.log)" in failed.stdout
+
+
+def test_a_result_that_is_cut_in_half_is_made_again_and_kept(study, finished):
+    names = ("tables/table3.md", "folds/plain/champion.linked.parquet")
+    for file in (study.results / name for name in names):
+        file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    cut = (study.results / names[0]).read_bytes()
+    done = study.attempt("tables")
+    assert study.hashes("tables", "folds") == finished.hashes("tables", "folds")
+    (kept,) = study.results.glob(".receipts/replaced/*/tables/table3.md")
+    assert kept.read_bytes() == cut and str(kept.relative_to(study.folder)) in done.stdout
+
+
+def test_an_input_that_is_edited_during_a_run_and_then_restored(study):
+    raw, target = study.folder / "linked.csv", "results/collections/linked/documents.parquet"
+    original = raw.read_text()
+    hold = "    while not Path('go').exists():\n        pass\n    collected = read"
+    study.edit("scripts/read.py", "    collected = read", hold)
+    with study.start(target) as running:
+        wait_for(lambda: list(study.results.glob("collections/linked/.*.draft")), running)
+        raw.write_text(original.replace("w1 ", "edited "))
+        (study.folder / "go").touch()
+        running.communicate()
+    raw.write_text(original)
+    assert running.returncode == 0 and study.planned(target) == {"read linked"}
+
+
+def test_a_second_run_on_the_same_results_is_refused_from_any_folder(study, tmp_path):
+    other = study.copy(tmp_path / "other")
+    other.configure(results=str(study.results), seed=1)
+    study.edit(
+        "scripts/score.py", "    fold_scores(", "    __import__('time').sleep(60)\n    fold_scores("
+    )
+    with study.start("tables") as running:
+        try:
+            wait_for(lambda: list(study.results.glob("tables/.*.draft")), running)
+            before = study.files()
+            refused = other.attempt("tables")
+            assert study.planned("tables")  # a dry run may look on
+            assert study.files() == before
+        finally:
+            os.killpg(running.pid, signal.SIGKILL)
+    assert refused.returncode and "Another run is writing to" in refused.stdout
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["snakemake", "-s", ROOT / "Snakefile"], ["credence", "run"]],
+    ids=["snakemake", "credence"],
+)
+def test_a_working_folder_that_is_read_only(tmp_path, command):
+    tmp_path.chmod(0o555)
+    program = Path(sys.executable).with_name(command[0])
+    done = subprocess.run(
+        [*UNPRIVILEGED, program, *command[1:], "--cores", "1"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode and "Traceback" not in done.stderr and "Cannot write to" in done.stderr

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -95,7 +97,9 @@ def test_shuffled_test_labels_leave_the_graph_factors_alone(study):
     tested = (splits["half"] == "validation") & (splits["fold"] == 0)
     splits.loc[tested, "class"] = np.random.default_rng(0).permutation(splits["class"][tested])
     splits.to_parquet(folder / "splits.parquet")
-    assert study.run(target) == {"factors linked"}
+    inputs = ["--documents", folder / "documents.parquet", "--splits", folder / "splits.parquet"]
+    command = [sys.executable, "scripts/factors.py", *inputs, "--output", target]
+    subprocess.run(command, cwd=study.folder, check=True)
     after = pd.read_parquet(study.folder / target)
     pd.testing.assert_frame_equal(*(factors.query("fold == 0") for factors in (before, after)))
     assert not before.equals(after)
@@ -117,7 +121,7 @@ def test_options_together(study):
     study.configure(
         collections=[TINY["collections"][1], twin],
         evolution={"fitness": "macro_f1", "terminals": ["Relief"]},
-        baselines=["rocchio", "mine.Mine"],
+        baselines=["rocchio", "mine.Mine", {"estimator": "knn", "params": {"n_neighbors": 5}}],
         measures={"beta": 2},
         transfer=True,
     )

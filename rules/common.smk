@@ -1,0 +1,48 @@
+# What the rules share, other than files.
+
+from pipelinelib.corpus.source import Reading
+from pipelinelib.methods import CHAMPION, SHARED
+from pipelinelib.workflow.code import code_hash, dependencies
+from pipelinelib.workflow.fingerprints import digest, fingerprint
+from pipelinelib.workflow.recipes import SPECIAL, Json, Script, needs, plain_path
+from pipelinelib.workflow.study import formula_terminals
+
+# Evolution takes longest, so it and what it needs go first, and the short jobs fill the gaps.
+EARLY = 2
+CONDA_FILES = tuple(sorted(ROOT.glob("envs/*"))) if hooks.uses_conda(workflow) else ()
+SETTINGS_MADE = study.model_dump(exclude={"results", "mirror"}, exclude_defaults=True)
+PLACES = [place for collection in study.collections for place in collection.locations.values()]
+DOWNLOADS = {p.sha256: Json(p.model_dump(include={"url", "package", "sha256"}, exclude_none=True)) for p in PLACES if p.sha256}
+
+
+def script(name, estimator=""):
+    return Script(ROOT / "scripts" / f"{name}.py", CONDA_FILES, estimator)
+
+
+def log_of(job):
+    return under(f"logs/{job}.log")
+
+
+def fold_threads(wildcards):
+    """On one machine, a job's folds share the cores that the other collections' jobs leave."""
+    cores = hooks.local_cores(workflow)
+    return min(study.split.folds, -(-cores // len(study.names))) if cores else study.split.folds
+
+
+def reported(files, category):
+    return [report(file, category=category) for file in files]
+
+
+def reading_settings(collection):
+    return Json(collection.model_dump(include=set(Reading.model_fields), exclude_defaults=True))
+
+
+def provenance_record(wildcards):
+    scripts = {file.stem: dependencies(file) for file in sorted(ROOT.glob("scripts/*.py"))}
+    inputs = {path: fingerprint(Path(path)) for collection in study.collections for path in collection.local_paths}
+    return Json(
+        configuration=study.model_dump(exclude={"results", "mirror"}),
+        inputs=inputs | {place.file_name: place.sha256 for place in PLACES if place.sha256},
+        code={name: digest({n: code_hash(file) for n, file in files.items()}) for name, (files, _) in scripts.items()},
+        versions={name: version for _, libraries in scripts.values() for name, version in libraries.items()},
+    )
