@@ -1,12 +1,16 @@
 """What reruns after each kind of change, and that the results are those of a run from nothing."""
 
+import hashlib
 import os
 import shutil
+import subprocess
+from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from tests.samples import papers, read_table, write_table
-from tests.studies import TINY, Checkout, kinds
+from tests.studies import ROOT, TINY, Checkout, kinds
 
 SUMMARIES = {"score", "measures", "compare", "tables", "survey", "report", "provenance"}
 FROM_EVOLUTION = {"evolve", "apply"} | SUMMARIES
@@ -37,17 +41,25 @@ def test_results_copied_into_a_fresh_checkout(finished, tmp_path):
     shutil.copytree(finished.results, other.results, copy_function=shutil.copy)
     for age, file in enumerate(sorted(other.results.rglob("*"))):  # times in no useful order
         os.utime(file, (1e9 + age * 7919 % 1000,) * 2)
+    before = other.files()
     assert other.planned() == set()
     other.configure(metrics={"definitions": "authors"})
     assert kinds(other.planned()) == {"metrics"} | FROM_EVOLUTION
+    assert other.files() == before
 
 
 def test_confidence(study):
     study.configure(statistics={"confidence": 0.5})
-    assert study.run("tables") == {"compare formulas", "tables all", "provenance all"}
-    left = {file.name for file in study.results.iterdir()}
-    assert "scores.parquet" in left and not left & {"report.html", "figures", "comparisons.csv"}
+    assert study.planned("tables") == {"compare formulas", "tables all", "provenance all"}
+    (study.results / "figures/mine.svg").write_text("mine")
+    (study.results / "tables/methods.md").write_text("edited")
+    said = study.attempt("tables").stdout
+    left = {file.name for file in study.results.rglob("*")}
+    assert left >= {"scores.parquet", "mine.svg", "methods.md"}
+    assert not left & {"report.html", "plain.classes.svg", "methods.tex"}
+    assert "Deleted as outdated: results/comparisons.csv" in said
     assert study.run() == {"compare all", "survey all", "report all"}
+    assert (study.results / "figures/mine.svg").exists()
     assert "at 50%" in (study.results / "tables/table3.md").read_text()
 
 
@@ -157,3 +169,65 @@ def test_a_file_of_stop_words(study):
     assert "w1" not in set(pd.read_parquet(study.folder / target)["term"])
     (study.folder / "stops.txt").write_text("w2")
     assert study.planned(target) == {"read plain"}
+
+
+def test_a_reason_names_the_setting_file_or_module(study):
+    study.configure(evolution={"population": 13})
+    study.edit("pipelinelib/review/suspects.py", "PASSES = 2", "PASSES = 3")
+    study.edit("linked.csv", "w1 ", "w2 ")
+    reasons = [line for line in study.attempt("-n").stdout.splitlines() if "reason:" in line]
+    for cause in ("evolution.population", "pipelinelib/review/suspects.py", "files: linked.csv"):
+        assert any(cause in line for line in reasons), cause
+
+
+def test_a_comment_a_docstring_and_a_library_rerun_only_what_can_differ(study, tmp_path):
+    study.edit("pipelinelib/errors.py", "def counted", "# A remark.\ndef counted")
+    study.edit("pipelinelib/errors.py", "Bad input or settings.", "Bad input.")
+    about = tmp_path / "newer/matplotlib-99.dist-info"
+    about.mkdir(parents=True)
+    (about / "METADATA").write_text("Name: matplotlib\nVersion: 99\n")
+    assert study.planned(env={"PYTHONPATH": str(about.parent)}) == {"report all", "provenance all"}
+
+
+def test_the_command_of_a_rule(study):
+    study.edit("rules/statistics.smk", "--beta {params.beta:q}", "--beta 2")
+    assert kinds(study.planned()) == {"measures", "survey", "report"}
+
+
+def test_one_of_credences_own_estimators_as_a_baseline(study):
+    study.configure(baselines=["pipelinelib.CredibilityNB"])
+    target = "results/folds/plain/baseline.CredibilityNB.parquet"
+    study.run(target)
+    study.edit("pipelinelib/estimators/naive_bayes.py", 'FORMULA = "IG"', 'FORMULA = "AM"')
+    assert study.planned(target) == {"baseline plain CredibilityNB"}
+
+
+@pytest.mark.parametrize("source", ["generated", "real"])
+def test_the_results_of_the_first_release_are_carried_on_from(request, tmp_path, source):
+    study = Checkout.fresh(tmp_path / "old")
+    archive = Path(__file__).with_name("results-0.1.0.tar.xz")
+    study.configure(collections=TINY["collections"][1:])
+    if source == "real":
+        archive = request.getfixturevalue("data") / "expected/released-c546fae.tar.gz"
+    subprocess.run(["tar", "xf", archive, "--no-same-owner"], cwd=study.folder, check=True)
+    if source == "real":
+        shutil.move(study.folder / "config.yaml", study.folder / "study.yaml")
+        shutil.copy(ROOT / "config.yaml", study.folder)
+    before = study.hashes()
+    study.run("tables")
+    after = study.hashes()
+    assert after.keys() == before.keys() and study.planned("tables") == set()
+    if source == "generated":
+        assert all(after[name] == before[name] for name in after if name.startswith("tables/table"))
+
+
+def test_a_download_is_fetched_again_only_if_it_is_damaged(study):
+    sha256 = hashlib.sha256((study.folder / "linked.csv").read_bytes()).hexdigest()
+    fetched = {"name": "web", "url": "https://example.org/linked.csv", "sha256": sha256}
+    study.configure(collections=[fetched], mirror=".")
+    target = f"results/downloads/{sha256}/linked.csv"
+    assert kinds(study.run(target)) == {"download"}
+    shutil.rmtree(study.results / ".receipts")
+    assert study.planned(target) == set()
+    (study.folder / target).write_text("cut")
+    assert kinds(study.planned(target)) == {"download"}
