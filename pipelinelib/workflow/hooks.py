@@ -7,7 +7,7 @@ output. It has no way to be asked first, so four of its methods are wrapped, to 
 
 import fcntl
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -23,7 +23,7 @@ from pipelinelib.workflow.fingerprints import fingerprint
 from pipelinelib.workflow.receipts import Receipt
 from pipelinelib.workflow.recipes import Script
 
-standing: set[Job] = set()
+standing: set[Job] = set()  # the jobs whose receipts hold
 
 
 def is_module(workflow: Any) -> bool:
@@ -36,11 +36,8 @@ def uses_conda(workflow: Any) -> bool:
 
 def local_cores(workflow: Any) -> int | None:
     """The cores that the jobs share; None on a cluster, where each has its own."""
-    return (
-        workflow.resource_settings.cores
-        if workflow.local_exec and workflow.is_main_process
-        else None
-    )
+    is_local = workflow.local_exec and workflow.is_main_process
+    return workflow.resource_settings.cores if is_local else None
 
 
 def is_executing(workflow: Any) -> bool:
@@ -69,9 +66,8 @@ def receipt_of(job: Any) -> Receipt | None:
     if not isinstance(script, Script):
         return None
     inputs = list(map(Path, job.input))
-    return Receipt(
-        script, job.rule.shellcmd, settings, inputs, list(map(Path, job.output)), Path(job.log[0])
-    )
+    outputs = list(map(Path, job.output))
+    return Receipt(script, job.rule.shellcmd, settings, inputs, outputs, Path(job.log[0]))
 
 
 def judge(dag: DAG, job: Job, receipt: Receipt) -> None:
@@ -82,9 +78,8 @@ def judge(dag: DAG, job: Job, receipt: Receipt) -> None:
         is_right = fingerprint(receipt.outputs[0]) == expected
         changes = {"settings": [], "sources": [], "outputs": [] if is_right else list(job.output)}
     if changes is None:
-        reason.missing_output.update(
-            [f for f in job.output if not Path(f).exists()] or [str(receipt.path)]
-        )
+        absent = [file for file in job.output if not Path(file).exists()]
+        reason.missing_output.update(absent or [str(receipt.path)])
     elif any(changes.values()):
         reason.params_changed = ", ".join(changes["settings"])
         reason.updated_input.update(changes["sources"])
@@ -117,6 +112,12 @@ def withdraw_outdated(workflow: Any, summaries: Sequence[Any]) -> None:
             say_deleted(receipt.delete(keep=[]), "outdated")
 
 
+def keep_altered(jobs: Iterable[Job]) -> None:
+    for receipt in filter(None, map(receipt_of, jobs)):
+        for path, copy in receipt.keep_altered():
+            logger.warning(f"{path} was altered, and is made again. It is kept as {copy}")
+
+
 def say_deleted(paths: list[Path], why: str) -> None:
     if paths:
         logger.warning(f"Deleted as {why}: {', '.join(map(str, paths))}")
@@ -139,11 +140,8 @@ def install() -> None:
         except (InputError, OSError) as error:
             sys.exit(str(error))
         await update_needrun(dag, *arguments, **options)
-        for job in (
-            dag.needrun_jobs() if is_executing(dag.workflow) and not dag.workflow.touch else ()
-        ):
-            for path, copy in receipt.keep_altered() if (receipt := receipt_of(job)) else ():
-                logger.warning(f"{path} was altered, and is made again. It is kept as {copy}")
+        if is_executing(dag.workflow) and not dag.workflow.touch:
+            keep_altered(dag.needrun_jobs())
 
     async def ignore_times(job: Job) -> float | None:
         return float("inf") if job in standing else await output_mintime(job)
@@ -156,10 +154,8 @@ def install() -> None:
     async def write_receipt(persistence: Any, job: Job) -> None:
         await finished(persistence, job)
         if receipt := receipt_of(job):
-            say_deleted(
-                receipt.write(prune=not persistence.dag.workflow.touch),
-                "no longer part of the study",
-            )
+            dropped = receipt.write(prune=not persistence.dag.workflow.touch)
+            say_deleted(dropped, "no longer part of the study")
 
     DAG.update_needrun = judge_first
     Job.output_mintime = property(ignore_times)

@@ -5,7 +5,6 @@ results, so it travels with them, and the job stands exactly as long as none of 
 """
 
 import json
-import os
 import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -92,19 +91,23 @@ class Receipt:
         return paths
 
     def keep_altered(self) -> Iterator[tuple[Path, Path]]:
-        """Copy aside the outputs that someone has changed, since a rerun overwrites them."""
-        written = (self.stored() or {}).get("outputs", {})
+        """Copy aside the outputs that the job did not leave so, since a rerun overwrites them."""
         for path in self.outputs:
-            name = self.name_of(path)
-            if written.get(name) and fingerprint(path) not in (None, written[name]):
-                copy = self.results / ".receipts/replaced" / fingerprint(path)[:8] / name
+            if path.is_file() and path.stat().st_size and not self._is_as_written(path):
+                version = fingerprint(path)[:8]
+                copy = self.results / ".receipts/replaced" / version / self.name_of(path)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 yield path, Path(shutil.copy(path, copy))
 
+    def _is_as_written(self, path: Path) -> bool:
+        if stored := self.stored():
+            return fingerprint(path) == stored["outputs"].get(self.name_of(path))
+        # A receipt from 0.1.0 has no hashes of its outputs, but was written with them.
+        return self.path.exists() and path.stat().st_mtime < self.path.stat().st_mtime + 2
+
     def name_of(self, path: Path) -> str:
-        return (
-            os.path.relpath(path, self.results) if path.is_relative_to(self.results) else str(path)
-        )
+        is_result = path.is_relative_to(self.results)
+        return str(path.relative_to(self.results) if is_result else path)
 
 
 def flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -213,9 +213,14 @@ def test_the_results_of_the_first_release_are_carried_on_from(request, tmp_path,
     if source == "real":
         shutil.move(study.folder / "config.yaml", study.folder / "study.yaml")
         shutil.copy(ROOT / "config.yaml", study.folder)
+    for file in study.results.rglob("*"):
+        os.utime(file, (1e9, 1e9))
     before = study.hashes()
+    (study.results / "tables/table2.md").write_text("my notes")
     study.run("tables")
     after = study.hashes()
+    kept = study.results.glob(".receipts/replaced/*/*/*")
+    assert "my notes" in [file.read_text(errors="replace") for file in kept if file.is_file()]
     assert after.keys() == before.keys() and study.planned("tables") == set()
     if source == "generated":
         assert all(after[name] == before[name] for name in after if name.startswith("tables/table"))
