@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import Any
 
+__version__ = "0.1.0"
+
 # Resolved on first use, so that a job imports, and is fingerprinted by, only what it needs.
 HOMES = {
     "CredenceClassifier": "estimators.credence",

@@ -6,6 +6,7 @@ import pkgutil
 import sys
 from pathlib import Path
 
+import pipelinelib
 from pipelinelib.cli.options import FILE_OPTIONS, TRAINING_OPTIONS, add_options, as_options
 from pipelinelib.errors import InputError
 
@@ -13,6 +14,9 @@ from pipelinelib.errors import InputError
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "credence", description="Credibility-aware document classification."
+    )
+    parser.add_argument(
+        "--version", action="version", version=f"%(prog)s {pipelinelib.__version__}"
     )
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser(
