@@ -113,7 +113,10 @@ def collect(
     if rows["label"].isna().all():
         raise InputError(f"{place} has no document with exactly one label. {' '.join(notes)}")
     stops = stop_list(reading.stop_words, reading.language)
-    documents = tokenise_all(rows, place, Tokeniser(reading.language, stops), kind.counted)
+    tokeniser = Tokeniser(reading.language, stops)
+    if reading.language and not tokeniser.stemmer:
+        notes.append(f"There is no stemmer for {reading.language}, so words stay as they are.")
+    documents = tokenise_all(rows, place, tokeniser, kind.counted)
     if not documents.X.nnz:
         raise InputError(f"{place}: no document has any term. Check `text` and `stop_words`.")
     add_keys(documents)

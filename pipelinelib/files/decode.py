@@ -52,8 +52,13 @@ def blocks_of_lines(member: Member, encoding: str, limit: int) -> Iterator[list[
     with member.open() as file:
         text = io.TextIOWrapper(file, encoding, "credence.mark", newline="")
         while block := text.read(BLOCK_CHARACTERS) + text.readline(limit + 1):
+            # Python's csv module on Windows ends lines with CR CR LF, which is one ending.
+            block += text.readline(limit + 1) if block.endswith("\r") else ""
+            block = block.replace("\r\r\n", "\r\n")
             found = split_lines(block)
-            check_size(len(found[-1]), f"{member.place}, line {passed + len(found)},", limit)
+            longest = max(found, key=len)
+            place = f"{member.place}, line {passed + found.index(longest) + 1},"
+            check_size(len(longest), place, limit)
             if UNDECODED in block:
                 number = passed + len(split_lines(block[: block.index(UNDECODED) + 1]))
                 raise InputError(

@@ -13,6 +13,7 @@ def terms(tmp_path, text, **options):
 
 def test_a_language_only_stems(tmp_path):
     assert terms(tmp_path, "the runs", language="english") == {"the", "run"}
+    assert "no stemmer for bulgarian" in str(read(tmp_path / "a.csv", language="bulgarian").notes)
 
 
 @pytest.mark.parametrize(

@@ -100,3 +100,8 @@ def test_a_value_is_not_taken_for_the_header(tmp_path):
 def test_rare_forms_get_their_true_cause(tmp_path, name, text, message):
     with pytest.raises(InputError, match=message):
         read(text_file(tmp_path, text, name))
+
+
+def test_doubled_line_endings_add_no_rows(tmp_path):
+    rows = [f"row {number}" for number in range(20_000)]
+    assert new_texts(text_file(tmp_path, "\r\r\n".join(["text", *rows]))) == rows
