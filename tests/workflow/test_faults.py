@@ -78,15 +78,20 @@ def test_a_result_that_is_cut_in_half_is_made_again_and_kept(study, finished):
     assert kept.read_bytes() == cut and str(kept.relative_to(study.folder)) in done.stdout
 
 
-def test_an_input_that_is_edited_during_a_run_and_then_restored(study):
-    raw, target = study.folder / "linked.csv", "results/collections/linked/documents.parquet"
+@pytest.mark.parametrize("when", ["during the job", "after the run"])
+def test_an_input_that_is_edited_during_a_run_and_then_restored(study, when):
+    raw = study.folder / "linked.csv"
+    target = "results/collections/linked/documents.parquet"
     original = raw.read_text()
-    hold = "    while not Path('go').exists():\n        pass\n    collected = read"
-    study.edit("scripts/read.py", "    collected = read", hold)
+    pause = "    Path('waits{0}').touch()\n    while not Path('go{0}').exists():\n        pass\n"
+    for number, line in enumerate(("    collected = read", "    collected.save")):
+        study.edit("scripts/read.py", line, pause.format(number) + line)
     with study.start(target) as running:
-        wait_for(lambda: list(study.results.glob("collections/linked/.*.draft")), running)
-        raw.write_text(original.replace("w1 ", "edited "))
-        (study.folder / "go").touch()
+        edited = original.replace("w1 ", "edited ")
+        for number, text in enumerate((edited, original if when == "during the job" else edited)):
+            wait_for((study.folder / f"waits{number}").exists, running)
+            raw.write_text(text)
+            (study.folder / f"go{number}").touch()
         running.communicate()
     raw.write_text(original)
     assert running.returncode == 0 and study.planned(target) == {"read linked"}
