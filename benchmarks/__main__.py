@@ -14,6 +14,7 @@ SPEED = {
     "naive_bayes": library.naive_bayes,
     "classifiers": library.classifiers,
     "reading": library.reading,
+    "one_text": library.one_text,
     "commands": commands.commands,
     "workflow": commands.workflow,
 }

@@ -23,11 +23,13 @@ SIZES = {
 LENGTH = 80
 
 
-def generated_terms(documents: int, terms: int, classes: int) -> tuple[NDArray, NDArray]:
+def generated_terms(
+    documents: int, terms: int, classes: int, length: int = LENGTH
+) -> tuple[NDArray, NDArray]:
     """Term numbers by Zipf's law, a seventh of them in an order of the class's own."""
     rng = np.random.default_rng(0)
     y = rng.integers(classes, size=documents)
-    drawn = np.exp(rng.uniform(np.log(3), np.log(terms + 3), (documents, LENGTH))).astype(int) - 3
+    drawn = np.exp(rng.uniform(np.log(3), np.log(terms + 3), (documents, length))).astype(int) - 3
     own = rng.random(drawn.shape) < 1 / 7
     return np.where(own, (drawn + rng.integers(terms, size=classes)[y, None]) % terms, drawn), y
 
@@ -38,8 +40,10 @@ def generated(documents: int, terms: int, classes: int) -> tuple[sparse.csr_arra
     return sparse.csr_array((np.ones(drawn.size), places), (documents, terms)), y
 
 
-def write_generated(path: Path, documents: int, terms: int, classes: int) -> Path:
-    drawn, y = generated_terms(documents, terms, classes)
+def write_generated(
+    path: Path, documents: int, terms: int, classes: int, length: int = LENGTH
+) -> Path:
+    drawn, y = generated_terms(documents, terms, classes, length)
     words = np.array([f"w{term:x}" for term in range(terms)], object)
     with path.open("w", newline="") as file:
         rows = (

@@ -9,12 +9,21 @@ from typing import Any
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from benchmarks.inputs import SIZES, Inputs, seconds, show, write_generated
 from benchmarks.peers import DenseFold
-from pipelinelib import CredenceClassifier, CredibilityNB, EvolvedCredibilityNB, score_formulas
+from pipelinelib import (
+    CredenceClassifier,
+    CredibilityNB,
+    EvolvedCredibilityNB,
+    TextClassifier,
+    load_model,
+    score_formulas,
+)
 from pipelinelib.bayes.evaluator import Evaluator
 from pipelinelib.corpus.collect import read_collection
 from pipelinelib.corpus.source import Reading
@@ -91,10 +100,27 @@ def reading(_: Inputs) -> None:
     def with_pandas(path: Path) -> None:
         CountVectorizer().fit_transform(pd.read_csv(path)["text"])
 
-    for name, size in SIZES.items():
+    short_texts = (100_000, 20_000, 50, 10)
+    for name, size in (SIZES | {"short texts": short_texts}).items():
         with tempfile.TemporaryDirectory() as folder:
             path = write_generated(Path(folder, "a.csv"), *size)
             theirs = seconds(with_pandas, path, repeats=3)
             for language in (None, "english"):
                 ours = seconds(read_collection, path, Reading(language=language), repeats=3)
                 show(f"{name}, language {language}", ours, CountVectorizer=theirs)
+
+
+def one_text(_: Inputs) -> None:
+    """A loaded model, called for one string at a time."""
+    with tempfile.TemporaryDirectory() as folder:
+        rows = pd.read_csv(write_generated(Path(folder, "a.csv"), 10_000, 20_000, 50, 10))
+        TextClassifier().fit(rows["text"], rows["label"]).save(Path(folder, "model"))
+        model = load_model(Path(folder, "model"))
+    script = make_pipeline(TfidfVectorizer(), LinearSVC()).fit(rows["text"], rows["label"])
+
+    def one_by_one(classifier: Any) -> None:
+        for text in rows["text"][:1000]:
+            classifier.predict([text])
+
+    theirs = seconds(one_by_one, script, repeats=3)
+    show("1,000 calls", seconds(one_by_one, model, repeats=3), scikit_learn=theirs)

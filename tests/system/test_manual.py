@@ -32,6 +32,9 @@ def shrunken_project(folder, data):
         )
         source = source.replace("at_sizes(*sizes,", "at_sizes((200, 500, 3),")
         (folder / "benchmarks" / file).write_text(source)
+    project.edit("benchmarks/promises.py", '"sst2", "trec", "banking"', '"sst2",')
+    project.edit("benchmarks/promises.py", "DRAWS = 3", "DRAWS = 1")
+    (folder / "tasks").symlink_to(data / "collections/tasks")
     for old, new in (
         ("folds: 10", "folds: 2"),
         ("population: 100", "population: 10"),
