@@ -27,7 +27,7 @@ class Console(logging.Filter):
         about = vars(record)
         event = about.get("event")
         if event == LogEvent.JOB_ERROR:
-            self.failed_logs += about["log"]
+            self.failed_logs += about["log"][:1]  # a cluster adds its own
         if not self.is_brief():
             return True
         if event == LogEvent.JOB_INFO:
@@ -44,9 +44,15 @@ class Console(logging.Filter):
         return record.levelno >= logging.WARNING or text.startswith(("Nothing to", "Terminating"))
 
     def failures(self) -> str:
+        logs = {
+            log: Path(log).read_text(errors="replace").strip()
+            for log in self.failed_logs
+            if Path(log).exists()
+        }
+        # A cluster's group fails as a whole, and its other jobs have nothing to say.
+        logs = {log: said for log, said in logs.items() if said} or logs
         lines = []
-        for log in dict.fromkeys(self.failed_logs):
-            said = Path(log).read_text(errors="replace").strip() if Path(log).exists() else ""
+        for log, said in logs.items():
             self.was_interrupted |= said.endswith(("KeyboardInterrupt", "Interrupted."))
             cause = "\n  ".join(said.splitlines()[-LOG_LINES:]) or "it was stopped"
             lines.append(f"Failed: {title(log)}: {cause}\n  (log: {log})")
