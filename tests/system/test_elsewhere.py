@@ -1,6 +1,7 @@
 """The tiny study on a real Slurm and in a real conda environment."""
 
 import os
+import re
 import shutil
 import subprocess
 
@@ -14,18 +15,17 @@ pytestmark = pytest.mark.system
 def test_slurm_gives_the_same_bytes(finished, tmp_path):
     assert shutil.which("slurmctld") and os.geteuid() == 0, "needs root, slurm-wlm and munge"
     study = Checkout.fresh(tmp_path / "slurm")
-    told = (
-        "    print(os.environ['SLURM_JOB_CPUS_PER_NODE'], threads, file=sys.stderr)\n    stored = ["
-    )
+    told = "    print(threads, file=sys.stderr)\n    stored = ["
     study.edit("scripts/evolve.py", "    stored = [", told)
-    study.edit("scripts/evolve.py", "from pathlib", "import os\nimport sys\nfrom pathlib")
+    study.edit("scripts/evolve.py", "from pathlib", "import sys\nfrom pathlib")
     command = [ROOT / "tests/system/slurm.sh", *study.command("--profile", "profiles/slurm")]
     done = subprocess.run(command, cwd=study.folder, capture_output=True, text=True, timeout=900)
     assert done.returncode == 0, done.stderr[-6000:]
     assert 0 < done.stderr.count("has been submitted with SLURM jobid") < len(study.logs())
     assert study.hashes() == finished.hashes()
     assert study.planned() == set()
-    reserved, used = (study.results / "logs/evolve/plain.log").read_text().split()[:2]
+    reserved = re.search(r"rule evolve:.*?threads: (\d+)", done.stderr, re.DOTALL)[1]
+    used = (study.results / "logs/evolve/plain.log").read_text().split()[0]
     assert int(reserved) == TINY["split"]["folds"]
     # The test's Slurm claims more CPUs than the machine may have, and Snakemake knows better.
     assert int(used) == min(int(reserved), len(os.sched_getaffinity(0)))
