@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.bayes.kernels import BLOCK, LANES, classify
+from pipelinelib.bayes.kernels import BLOCK, classify
 from pipelinelib.bayes.program import aligned_zeros, assemble, in_blocks
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.formula.tree import Tree
+from pipelinelib.simd import LANES
 from pipelinelib.stats.measures import measure
 
 BATCH = 4 * LANES

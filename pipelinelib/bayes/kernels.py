@@ -1,118 +1,22 @@
-"""All compiled code. It stays in one file because numba's cache watches only that file.
+"""The compiled code of formulas. It stays in one file because numba's cache watches only that.
 
 The arithmetic is written on explicit vectors, with no fused or reordered operation, so a
 formula's values do not depend on the CPU, on the batch, or on its place in the batch.
 """
 
-import inspect
 import math
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
-from numba import njit, types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from numba import njit
 from numpy.typing import NDArray
 
-LANES = 32  # floats in a vector, and formulas in a tile
+from pipelinelib.simd import F32, I32, LANES, Pointer, Vector, at, compiled, summed, vectorised
+
 BLOCK = 128  # cells evaluated together; a batch's registers then fit the first-level cache
 
 # An instruction is (code, target, left, right). The operators are in the order of `OPERATORS`.
 ADD, MULTIPLY, DIVIDE, POWER, TERMINAL, NUMBER, RESULT = range(7)
-
-F32, F64, I32 = ir.FloatType(), ir.DoubleType(), ir.IntType(32)
-compiled = njit(cache=True, nogil=True, error_model="numpy")
-
-
-class Vector:
-    """Stands for a vector while numba compiles: each operator emits one instruction."""
-
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
-
-    def emit(self, instruction: str, *arguments: Any) -> "Vector":
-        return Vector(self.builder, getattr(self.builder, instruction)(*arguments))
-
-    def operand(self, other: Any) -> Any:
-        kind = self.value.type
-        return other.value if isinstance(other, Vector) else kind([other] * kind.count)
-
-    def apply(self, instruction: str, other: Any) -> "Vector":
-        return self.emit(instruction, self.value, self.operand(other))
-
-    def convert(self, instruction: str, element: Any) -> "Vector":
-        return self.emit(instruction, self.value, ir.VectorType(element, self.value.type.count))
-
-    def shuffle(self, other: "Vector", picks: Any) -> "Vector":
-        mask = ir.VectorType(I32, len(picks))(list(picks))
-        return self.emit("shuffle_vector", self.value, other.value, mask)
-
-    def where(self, comparison: str, limit: float, then: Any, otherwise: Any) -> "Vector":
-        test = self.builder.fcmp_ordered(comparison, self.value, self.operand(limit))
-        return self.emit("select", test, self.operand(then), self.operand(otherwise))
-
-    def __add__(self, other: Any) -> "Vector":
-        return self.apply("fadd", other)
-
-    def __sub__(self, other: Any) -> "Vector":
-        return self.apply("fsub", other)
-
-    def __mul__(self, other: Any) -> "Vector":
-        return self.apply("fmul", other)
-
-    def __truediv__(self, other: Any) -> "Vector":
-        return self.apply("fdiv", other)
-
-
-class Pointer:
-    """Stands for a place in an array while numba compiles."""
-
-    def __init__(self, builder: Any, value: Any) -> None:
-        self.builder, self.value = builder, value
-
-    def moved(self, offset: Any) -> "Pointer":
-        step = I32(offset) if isinstance(offset, int) else offset
-        return Pointer(self.builder, self.builder.gep(self.value, [step]))
-
-    def scalar(self) -> Any:
-        return self.builder.load(self.value)
-
-    def load(self, offset: Any = 0, width: int = LANES) -> Vector:
-        return Vector(self.builder, self.builder.load(self._as_vector(offset, width), align=4))
-
-    def store(self, offset: int, vector: Vector) -> None:
-        self.builder.store(vector.value, self._as_vector(offset, vector.value.type.count), align=4)
-
-    def _as_vector(self, offset: Any, width: int) -> Any:
-        return self.builder.bitcast(
-            self.moved(offset).value, ir.VectorType(F32, width).as_pointer()
-        )
-
-
-def pointer_into(_: Any, array: Any, index: Any) -> Any:
-    """A pointer to `array[index]`, for the vectorised functions."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        return builder.gep(data, [arguments[1]])
-
-    return types.CPointer(array.dtype)(array, types.intp), generate
-
-
-at: Any = intrinsic(pointer_into)
-
-
-def vectorised(emit: Callable[..., Any]) -> Any:
-    """Make `emit`, written on `Pointer`s, callable from compiled code with a tuple of `at`s."""
-    returns = types.none if inspect.signature(emit).return_annotation is None else types.float64
-
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
-        values = cgutils.unpack_tuple(builder, arguments[0])
-        result = emit(*(Pointer(builder, v) if v.type.is_pointer else v for v in values))
-        return context.get_dummy_value() if result is None else result
-
-    return intrinsic(lambda _, arguments: (returns(arguments), generate))
 
 
 # `CEILING` and `FLOOR` of formula.tree, restated here for the cache to see.
@@ -184,15 +88,10 @@ power = cellwise(lambda a, b: bound(raised(a, b)))
 log_weight = cellwise(lambda value, gain: log1p(value * gain))
 
 
-def repeated(place: Pointer) -> Vector:
-    one = place.load(width=1)
-    return one.shuffle(one, [0] * LANES)
-
-
 @vectorised
 def fill(target: Pointer, number: Pointer) -> None:
     for cell in range(0, BLOCK, LANES):
-        target.store(cell, bound(repeated(number)))
+        target.store(cell, bound(number.repeated()))
 
 
 @vectorised
@@ -207,10 +106,7 @@ def dot(left: Pointer, right: Pointer) -> Any:
     total = left.load() * right.load()
     for cell in range(LANES, BLOCK, LANES):
         total = total + left.load(cell) * right.load(cell)
-    total = total.convert("fpext", F64)
-    while half := total.value.type.count // 2:
-        total = total.shuffle(total, range(half)) + total.shuffle(total, range(half, 2 * half))
-    return left.builder.extract_element(total.value, I32(0))
+    return total.folded(Vector.__add__)
 
 
 @vectorised
@@ -236,13 +132,12 @@ def sum_document(
     out: Pointer, weights: Pointer, row_of: Pointer, terms: Pointer, counts: Pointer, size: Any
 ) -> None:
     """The sum of count * log weight over one document, for a tile of formulas at once."""
-    builder = out.builder
-    total = cgutils.alloca_once_value(builder, ir.VectorType(F32, LANES)(None))
-    with cgutils.for_range(builder, size) as loop:
-        row = row_of.moved(terms.moved(loop.index).scalar()).scalar()
-        step = weights.load(row) * repeated(counts.moved(loop.index))
-        builder.store((step + Vector(builder, builder.load(total))).value, total)
-    out.store(0, Vector(builder, builder.load(total)))
+
+    def term(entry: Any) -> Vector:
+        row = row_of.moved(terms.moved(entry).scalar()).scalar()
+        return weights.load(row) * counts.moved(entry).repeated()
+
+    out.store(0, summed(out.builder, size, term))
 
 
 @njit(inline="always")
