@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import save_model
+from pipelinelib.classifier.trainer import model_of_collection
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.files.json_files import read_json
 from pipelinelib.workflow.script import Output, run
@@ -9,7 +9,7 @@ from pipelinelib.workflow.script import Output, run
 
 def main(documents: Path, vocabulary: Path, reading: Path, seed: int, model: Output) -> None:
     """Train and save `credence`."""
-    trained = Model.of_collection(
+    trained = model_of_collection(
         Documents.load(documents, vocabulary), read_json(reading)["intake"], seed
     )
     save_model(trained, model)

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.corpus.documents import Documents
+from pipelinelib.corpus.batches import Rows, objects
 from pipelinelib.credibility.links import LINK_COLUMNS, Link, as_links
+
+if TYPE_CHECKING:  # it imports pandas
+    from pipelinelib.corpus.documents import Documents
 
 
 @dataclass(frozen=True)
@@ -36,24 +39,29 @@ class Examples:
         return replace(examples, links=given, link_columns=frozenset(links.keys()))
 
     @classmethod
-    def of_rows(cls, rows: pd.DataFrame) -> Self:
-        """From the rows of `Documents`."""
+    def of_rows(cls, rows: Rows) -> Self:
+        """From the rows of `Documents`, or of a batch."""
         columns = {name: rows[name].tolist() for name in Link._fields if name in rows}
         # A row's number is no id: in a graph it would be some other document.
-        columns["id"] = rows["id"].astype(object).where(rows["has_id"], None).tolist()
-        is_linked = rows["year"].notna().any() or rows["has_id"].any()
+        columns["id"] = [
+            name if is_given else None
+            for name, is_given in zip(columns["id"], rows["has_id"].tolist(), strict=True)
+        ]
+        is_linked = rows["has_id"].any() or any(isinstance(year, Real) for year in columns["year"])
         is_linked |= any(
             any(map(len, columns.get(name, ()))) for name in LINK_COLUMNS if name != "year"
         )
         return cls(
             texts=rows["text"].tolist(),
-            links=as_links(columns, len(rows)) if is_linked else None,
+            links=as_links(columns, len(columns["id"])) if is_linked else None,
             link_columns=frozenset(LINK_COLUMNS),
-            groups=rows["group"].to_numpy(object, na_value=None),
+            groups=objects(
+                name if isinstance(name, str) else None for name in rows["group"].tolist()
+            ),
         )
 
     @classmethod
-    def of_documents(cls, documents: Documents) -> Self:
+    def of_documents(cls, documents: "Documents") -> Self:
         return replace(
             cls.of_rows(documents.rows), counts=documents.X, vocabulary=documents.vocabulary
         )

@@ -4,16 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import UNLINKED
 from pipelinelib.classifier.model import Model
 from pipelinelib.corpus.authors import separate_authors
-from pipelinelib.corpus.documents import Documents, are_blank, batches, count_terms
+from pipelinelib.corpus.batches import Rows, are_blank, batches, count_terms
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser
@@ -21,6 +20,9 @@ from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, open_records
 from pipelinelib.files.request import Request
 from pipelinelib.progress import progress
+
+if TYPE_CHECKING:  # it imports pandas
+    from pipelinelib.corpus.documents import Documents
 
 HEADER = ("id", "label", "confidence", "runner_up", "runner_up_confidence", "terms")
 TERMS_SHOWN = 5
@@ -45,7 +47,7 @@ class Predictor:
         tally = [said.format(counted(n, "document")) for said, n in self._tally.items() if n]
         return self._read + tally
 
-    def of_documents(self, documents: Documents) -> Iterator[Row]:
+    def of_documents(self, documents: "Documents") -> Iterator[Row]:
         if len(documents.rows):
             yield from self._answers(documents.rows, Examples.of_documents(documents))
 
@@ -67,12 +69,12 @@ class Predictor:
             for rows in progress(batches(records), None, f"classifying {path.name}", "batch"):
                 separate_authors(rows, reading.author_separator)
                 graphs.add_to(rows, path.name)
-                total += len(rows)
+                total += len(rows["id"])
                 yield from self._answers(rows, examples_of(rows, is_counted))
         self._read += [f"Read {counted(total, 'document')} from {path.name}."]
         self._read += request.remarks.sentences()
 
-    def _answers(self, rows: pd.DataFrame, examples: Examples) -> Iterator[Row]:
+    def _answers(self, rows: Rows, examples: Examples) -> Iterator[Row]:
         judgement = self.model.ensemble.judge(examples)
         leaders = judgement.answers.leaders
         labels = np.array(self.model.classes, object)[leaders]
@@ -91,7 +93,7 @@ class Predictor:
         return map(tuple, table.tolist())
 
 
-def examples_of(rows: pd.DataFrame, is_counted: bool) -> Examples:
+def examples_of(rows: Rows, is_counted: bool) -> Examples:
     examples = Examples.of_rows(rows)
     if not is_counted:
         return examples

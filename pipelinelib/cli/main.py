@@ -70,7 +70,8 @@ def main(arguments: list[str] | None = None) -> None:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         else:
             graphs = given.pop("citation_file"), given.pop("coauthor_file")
-            pkgutil.resolve_name(f"pipelinelib.cli.documents:{command}")(graphs=graphs, **given)
+            module = "predict" if command == "predict" else "documents"
+            pkgutil.resolve_name(f"pipelinelib.cli.{module}:{command}")(graphs=graphs, **given)
     except InputError as error:
         sys.exit(f"credence: {as_options(str(error))}")
     except OSError as error:

@@ -2,6 +2,9 @@
 
 import argparse
 import re
+from pathlib import Path
+
+GraphFiles = tuple[Path | None, Path | None]  # of citations, and of co-authored pairs
 
 FILE_OPTIONS = {
     "text": "the column or columns of text: a name, a.b for a nested field, or a number from 1",

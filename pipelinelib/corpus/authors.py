@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-import pandas as pd
+from pipelinelib.corpus.batches import Rows, objects
 
 AND = re.compile(r",? (?:and|&) ")
 INITIALS = re.compile(r"(?:\w\.[ -]?)+|\w|[js]r\.?")
@@ -27,9 +27,9 @@ def apparent_separator(authors: Sequence[list[str]]) -> str:
     )
 
 
-def separate_authors(rows: pd.DataFrame, separator: str | None) -> None:
+def separate_authors(rows: Rows, separator: str | None) -> None:
     if separator in (",", "and"):
-        rows["authors"] = [separated(names, separator) for names in rows["authors"].tolist()]
+        rows["authors"] = objects(separated(names, separator) for names in rows["authors"])
 
 
 def separated(names: Sequence[str], separator: str) -> list[str]:

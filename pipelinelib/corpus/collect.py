@@ -13,15 +13,8 @@ from scipy import sparse
 
 from pipelinelib.corpus import graphs
 from pipelinelib.corpus.authors import apparent_separator, separate_authors
-from pipelinelib.corpus.documents import (
-    BATCH_CHARACTERS,
-    Documents,
-    are_blank,
-    batches,
-    count_terms,
-    objects,
-    strings,
-)
+from pipelinelib.corpus.batches import BATCH_CHARACTERS, are_blank, batches, count_terms, objects
+from pipelinelib.corpus.documents import Documents, as_table, strings
 from pipelinelib.corpus.labels import (
     class_sizes_sentence,
     refuse_non_labels,
@@ -68,7 +61,7 @@ def all_rows(records: Iterable[Records], place: str) -> pd.DataFrame:
     parts = list(progress(batches(records), None, f"reading {place}", "batch"))
     if not parts:
         raise InputError(f"{place} holds no documents.")
-    return pd.concat(parts, ignore_index=True)
+    return as_table(parts)
 
 
 def collect(

@@ -1,9 +1,8 @@
 """Documents in memory: a table about them, their term counts, and the terms."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,15 +12,11 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.corpus.limits import MAX_COUNT
+from pipelinelib.corpus.batches import Rows
 from pipelinelib.corpus.stored import counts_of
-from pipelinelib.corpus.tokenise import Tokeniser
 from pipelinelib.errors import InputError
 from pipelinelib.files import parquet
-from pipelinelib.files.record import Records
 
-BATCH_DOCUMENTS = 5000
-BATCH_CHARACTERS = 1 << 23
 EXCERPT_LENGTH = 200
 TEXTS = pa.list_(pa.string())
 COLUMN_TYPES = {
@@ -102,73 +97,21 @@ class Documents:
         return cls(table.drop_columns(["terms", "counts"]).to_pandas(), counts_of(table), terms)
 
 
-def batches(found: Iterable[Records]) -> Iterator[pd.DataFrame]:
-    """A reader's records as tables of bounded size.
-
-    Rows are numbered here, before any is dropped, so that every command numbers them alike.
-    """
-    waiting: list[Records] = []
-    first_number = 1
-    documents = characters = 0
-    for records in found:
-        waiting.append(records)
-        documents += len(records.text)
-        characters += sum(map(len, records.text))
-        if documents >= BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
-            yield as_rows(waiting, first_number)
-            first_number += documents
-            waiting = []
-            documents = characters = 0
-    if waiting:
-        yield as_rows(waiting, first_number)
-
-
-def as_rows(parts: Sequence[Records], first_number: int) -> pd.DataFrame:
-    whole = Records(*(list(chain.from_iterable(column)) for column in zip(*parts, strict=True)))
-    ids = [
-        str(number) if given is None else given or f"#{number}"
-        for number, given in enumerate(whole.id, first_number)
-    ]
-    columns = {
-        "id": strings(ids),
-        "has_id": np.fromiter(map(bool, whole.id), bool),
-        "labels": objects(whole.labels),
-        "year": pa.array(whole.year, pa.int32()).to_pandas(types_mapper=lambda _: pd.Int32Dtype()),
-        "authors": objects(whole.authors),
-        "references": objects(whole.references),
-        "group": strings(whole.group),
-        "text": strings(whole.text),
-        "place": strings(whole.place),
+def as_table(batches: Sequence[Rows]) -> pd.DataFrame:
+    """The batches' rows, as `Documents` has them."""
+    columns: dict[str, Any] = {
+        name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]
     }
+    for name in ("id", "group", "text", "place"):
+        columns[name] = strings(columns[name])
+    years = pa.array(columns["year"], pa.int32())
+    columns["year"] = years.to_pandas(types_mapper=lambda _: pd.Int32Dtype())
     return pd.DataFrame(columns, copy=False)
 
 
 def strings(values: Sequence[str | None]) -> pd.Series:
     """A column of text. Arrow makes one several times as fast as pandas."""
     return pa.array(values, pa.large_string()).to_pandas()
-
-
-def objects(values: Iterable[Any]) -> NDArray:
-    """A column whose cells are lists, which NumPy must not take for a second axis."""
-    return np.fromiter(values, object)
-
-
-def are_blank(rows: pd.DataFrame) -> NDArray:
-    """Which rows have neither text nor links to be classified by."""
-    is_blank = (rows["text"].str.strip() == "").to_numpy(copy=True)
-    for name in {"authors", "references", "cited_by"}.intersection(rows):
-        is_blank[is_blank] = [not len(links) for links in rows[name][is_blank]]
-    return is_blank
-
-
-def count_terms(rows: pd.DataFrame, tokeniser: Tokeniser, counted: bool) -> sparse.csr_array:
-    """If `counted`, a text gives terms and their counts in turn."""
-    texts = rows["text"].tolist()
-    X = tokeniser.count_pairs(texts) if counted else tokeniser.count(texts)
-    if X.nnz and X.data.max() > MAX_COUNT:
-        place = rows["place"].iloc[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1]
-        raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")
-    return X
 
 
 def text_key(text: str) -> int:

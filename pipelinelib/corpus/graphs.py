@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
-from pipelinelib.corpus.documents import objects
+from pipelinelib.corpus.batches import Rows, objects
 from pipelinelib.corpus.limits import MAX_HOLDERS
 from pipelinelib.errors import InputError
 from pipelinelib.files.decode import lines
@@ -52,9 +52,9 @@ class Graphs:
                 self.cited_by[cited].append(citing)
         self.shared_authors = shared_authors(coauthor_file) if coauthor_file else None
 
-    def add_to(self, rows: pd.DataFrame, place: str) -> None:
+    def add_to(self, rows: Rows, place: str) -> None:
         """Complete `references`, and add `cited_by` and `coauthors`."""
-        rows["cited_by"] = rows["coauthors"] = objects([()] * len(rows))
+        rows["cited_by"] = rows["coauthors"] = objects([()] * len(rows["id"]))
         if self.files and not rows["has_id"].any():
             raise InputError(
                 f"{place} has no ids, by which {self.files[0].name} names documents, and a row's "
@@ -71,7 +71,7 @@ class Graphs:
             shared = [self.shared_authors.get(name, {}) for name in ids]
             rows["coauthors"] = objects(map(list, shared))
             rows["authors"] = objects(map(made_up_authors, ids, shared))
-            rows["author_count"] = [max(others.values(), default=0) for others in shared]
+            rows["author_count"] = np.array([max(others.values(), default=0) for others in shared])
 
 
 def shared_authors(coauthor_file: Path) -> dict[str, dict[str, int]]:
@@ -94,7 +94,7 @@ def made_up_authors(name: str, shared: dict[str, int]) -> list[str]:
     ]
 
 
-def add_citers_among(rows: pd.DataFrame, references: list[Sequence[str]]) -> None:
+def add_citers_among(rows: Rows, references: list[Sequence[str]]) -> None:
     """Complete `cited_by` from the documents' own lists of `references`."""
     if not any(references):
         return
@@ -107,7 +107,7 @@ def add_citers_among(rows: pd.DataFrame, references: list[Sequence[str]]) -> Non
     rows["cited_by"] = objects(cited_by.values())
 
 
-def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
+def drop_prolific_authors(rows: Rows) -> list[str]:
     """Remove names such as "Anonymous", add `author_count`, and return notes on the authors."""
     if not any(rows["authors"].tolist()):
         rows["author_count"] = 0
@@ -129,7 +129,7 @@ def drop_prolific_authors(rows: pd.DataFrame) -> list[str]:
     return notes
 
 
-def refuse_joined_references(rows: pd.DataFrame) -> None:
+def refuse_joined_references(rows: Rows) -> None:
     """References that name no document as they are, but would if they were cut at commas."""
     if max(map(len, rows["references"].tolist())) != 1:
         return

@@ -19,6 +19,7 @@ from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model, save_model
 from pipelinelib.classifier.terms import Terms
+from pipelinelib.classifier.trainer import train_model
 from pipelinelib.classifier.training import Recipe
 from pipelinelib.classifier.voters import Choice
 from pipelinelib.corpus.source import Reading
@@ -87,7 +88,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             examples = examples.where(kept)
             labels = as_labels(labels[kept], kept.sum())
             weights = weights[kept]
-        model = Model.train(
+        model = train_model(
             examples,
             labels,
             intake_of(reading, self.language, self.stop_words),

@@ -12,7 +12,8 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.corpus.authors import apparent_separator, separate_authors
-from pipelinelib.corpus.documents import as_rows, objects
+from pipelinelib.corpus.batches import as_rows, objects
+from pipelinelib.corpus.documents import as_table
 from pipelinelib.corpus.labels import refuse_non_labels
 from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError, suggestion
@@ -78,7 +79,8 @@ def as_document_rows(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     named = [*reading.text, *filter(None, (getattr(reading, key) for key in OPTIONAL_COLUMNS))]
     places = [f"row {number}" for number in range(1, len(frame) + 1)]
     cells = Cells(places, {name: cells_of(frame[name]) for name in named})
-    rows = as_rows([as_records(cells, reading.id or "", Request(reading, labelled=False))], 1)
+    records = as_records(cells, reading.id or "", Request(reading, labelled=False))
+    rows = as_table([as_rows([records], 1)])
     for name in POINTING_COLUMNS.intersection(frame):
         rows[name] = objects(map(as_list, cells_of(frame[name])))
     return rows

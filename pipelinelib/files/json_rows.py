@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-import pandas as pd
-
 from pipelinelib.errors import InputError
 from pipelinelib.files.columns import Cells, Columns
 from pipelinelib.files.decode import lines
@@ -78,6 +76,8 @@ def rows_of(document: Any, member: Member, columns: Columns) -> list[Any]:
     """An array's items, a table in any of pandas' shapes, or the array that an object wraps."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
+    import pandas as pd  # noqa: PLC0415  (slow to import, and seldom needed)
+
     text = columns.text[0]
     arrays = dict(arrays_of_objects(document))
     try:

@@ -6,7 +6,6 @@ from itertools import repeat
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from pipelinelib.errors import InputError
 from pipelinelib.files.columns import Cells, Columns
@@ -18,6 +17,8 @@ BATCH_ROWS = 1024
 
 
 def parquet_cells(member: Member, request: Request, columns: Columns) -> Iterator[Cells]:
+    import pyarrow.parquet as pq  # noqa: PLC0415  (slow to import, and only this needs it)
+
     try:
         with (
             member.open() as file,
@@ -28,9 +29,7 @@ def parquet_cells(member: Member, request: Request, columns: Columns) -> Iterato
         raise InputError(f"{member.place} cannot be read as Parquet: {error}") from None
 
 
-def table_cells(
-    table: pq.ParquetFile, member: Member, request: Request, columns: Columns
-) -> Iterator[Cells]:
+def table_cells(table: Any, member: Member, request: Request, columns: Columns) -> Iterator[Cells]:
     schema = table.schema_arrow
     header = list(dict.fromkeys([*schema.names, *nested_names(schema)]))
     stored = {name: header[i] for name, i in columns.positions(header, member.place).items()}

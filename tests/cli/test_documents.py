@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from pipelinelib.corpus import documents
+from pipelinelib.corpus import batches
 from tests.cli.running import credence
 from tests.samples import messages, papers, read_table, write_table
 
@@ -112,7 +112,7 @@ def test_a_folder_of_new_files(model, tmp_path):
 
 
 def test_memory_and_answers_do_not_depend_on_the_number_of_documents(model, tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "BATCH_DOCUMENTS", 500)
+    monkeypatch.setattr(batches, "BATCH_DOCUMENTS", 500)
     peaks = []
     for size in (8000, 20_000):
         write_table(

@@ -1,0 +1,77 @@
+"""A reader's records, a bounded number at a time. Predicting needs no more, and so no pandas."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib.corpus.limits import MAX_COUNT
+from pipelinelib.corpus.tokenise import Tokeniser
+from pipelinelib.errors import InputError
+from pipelinelib.files.record import Records
+
+BATCH_DOCUMENTS = 5000
+BATCH_CHARACTERS = 1 << 22
+
+Rows = Any  # columns by name: a dict of arrays, or a DataFrame
+
+
+def batches(found: Iterable[Records]) -> Iterator[Rows]:
+    """A reader's records as tables of bounded size.
+
+    Rows are numbered here, before any is dropped, so that every command numbers them alike.
+    """
+    waiting: list[Records] = []
+    first_number = 1
+    documents = characters = 0
+    for records in found:
+        waiting.append(records)
+        documents += len(records.text)
+        characters += sum(map(len, records.text))
+        if documents >= BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
+            yield as_rows(waiting, first_number)
+            first_number += documents
+            waiting = []
+            documents = characters = 0
+    if waiting:
+        yield as_rows(waiting, first_number)
+
+
+def as_rows(parts: Sequence[Records], first_number: int) -> Rows:
+    rows = {
+        name: objects(chain.from_iterable(column))
+        for name, column in zip(Records._fields, zip(*parts, strict=True), strict=True)
+    }
+    rows["has_id"] = rows["id"].astype(bool)
+    rows["id"] = objects(
+        str(number) if given is None else given or f"#{number}"
+        for number, given in enumerate(rows["id"], first_number)
+    )
+    order = ("id", "has_id", "labels", "year", "authors", "references", "group", "text", "place")
+    return {name: rows[name] for name in order}
+
+
+def objects(values: Iterable[Any]) -> NDArray:
+    """A column whose cells are lists, which NumPy must not take for a second axis."""
+    return np.fromiter(values, object)
+
+
+def are_blank(rows: Rows) -> NDArray:
+    """Which rows have neither text nor links to be classified by."""
+    is_blank = np.array([not text or text.isspace() for text in rows["text"].tolist()], bool)
+    for name in {"authors", "references", "cited_by"}.intersection(rows):
+        is_blank[is_blank] = [not len(links) for links in rows[name][is_blank]]
+    return is_blank
+
+
+def count_terms(rows: Rows, tokeniser: Tokeniser, counted: bool) -> sparse.csr_array:
+    """If `counted`, a text gives terms and their counts in turn."""
+    texts = rows["text"].tolist()
+    X = tokeniser.count_pairs(texts) if counted else tokeniser.count(texts)
+    if X.nnz and X.data.max() > MAX_COUNT:
+        place = rows["place"].tolist()[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1]
+        raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")
+    return X
