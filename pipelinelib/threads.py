@@ -1,0 +1,37 @@
+"""Work shared among threads. Results keep their order, so they do not depend on how many."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from pipelinelib.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def thread_count(wanted: int | None = None) -> int:
+    """As scikit-learn's `n_jobs`, but None is all the cores, or OMP_NUM_THREADS if that is set.
+
+    Snakemake and joblib set it to a job's share of the machine.
+    """
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    if wanted is None:
+        share = os.environ.get("OMP_NUM_THREADS", "")
+        return min(int(share) or cores, cores) if share.isdecimal() else cores
+    if not isinstance(wanted, int) or wanted == 0:
+        raise InputError(f"n_jobs must be None or a whole number other than 0, not {wanted!r}.")
+    return wanted if wanted > 0 else max(cores + 1 + wanted, 1)
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
+    if min(threads, len(items)) <= 1:
+        return list(map(work, items))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return list(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
