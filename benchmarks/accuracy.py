@@ -18,11 +18,11 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.inputs import Inputs, whole
 from pipelinelib import CredenceClassifier, score_formulas
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.solver import linear_svm
 from pipelinelib.classifier.terms import Terms
+from pipelinelib.classifier.voters import VOTERS
 from pipelinelib.corpus.stored import Half, load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
-from pipelinelib.estimators.svm import TunedSVM
+from pipelinelib.estimators.svm import TunedSVM, linear_svm
 from pipelinelib.review.suspects import rank_suspects
 from pipelinelib.stats.measures import MEASURES, measure
 from pipelinelib.stats.significance import paired_test
@@ -100,7 +100,7 @@ def parts(inputs: Inputs) -> None:
     for folder, half in inputs.real():
         links = whole(folder).rows.iloc[half.rows][[*GRAPH_COLUMNS, "coauthors"]]
         print(folder.name, "whole", cross_validated(half, links, half.y), flush=True)
-        voters = [v.kind for v in CredenceClassifier(0).fit(half.X, half.y, links).ensemble_.voters]
+        voters = [name for name in VOTERS if name != "time"]
         for name in voters:
             scores = cross_validated(half, links, half.y, voters=[v for v in voters if v != name])
             print(folder.name, "without", name, scores, flush=True)

@@ -1,59 +1,73 @@
 """Combining the voters' scores."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
-import scipy  # which imports `optimize` only when training uses it
 from numpy.typing import NDArray
-from scipy.special import softmax
+from scipy.optimize import minimize
 
-from pipelinelib.classifier.voters import Voter
+from pipelinelib.classifier.decision import softmax
+from pipelinelib.classifier.noise import Contest
+from pipelinelib.classifier.shortlist import Shortlist
 
 BIAS_PULL = 3.0
 SMALL_CLASS_LEAN = 0.2  # buys macro-F1, and costs little calibration
+SETTLED = 1e-5  # the search ends at a step that gains less than this share of the loss
 
 
 @dataclass(frozen=True, eq=False)
 class Blend:
-    kind: ClassVar[str] = "blend"
-    weights: NDArray  # one for each voter
+    weights: NDArray  # one for each vote
     bias: NDArray  # one for each class
 
-    def scores(self, votes: NDArray) -> NDArray:
-        """From shape (documents, classes, voters) to (documents, classes)."""
-        # Not a BLAS product, which may order a sum differently in batches of different sizes.
-        return np.einsum("dcv,v->dc", votes, self.weights) + self.bias
+    def scores(self, held_out: Shortlist) -> NDArray:
+        """Shape (documents, listed + 1)."""
+        # Not a BLAS product, whose order of sums depends on the number of threads.
+        scores = np.einsum("dvc,v->dc", held_out.votes, self.weights.astype(np.float32))
+        return scores + np.column_stack([self.bias[held_out.classes], held_out.rest_bonus])
+
+    def contest(self, held_out: Shortlist, y: NDArray) -> Contest:
+        """Each document's label against its listed rivals."""
+        own = np.einsum("dv,v->d", held_out.label_votes, self.weights) + self.bias[y]
+        rivals = np.where(held_out.classes == y[:, None], -np.inf, self.scores(held_out)[:, :-1])
+        return Contest(np.column_stack([y, held_out.classes]), np.column_stack([own, rivals]))
 
     @classmethod
-    def fit(cls, voters: Sequence[Voter], votes: NDArray, mass: NDArray) -> Self:
-        """From held-out votes, by Brier score. `mass` is as in `Voter.fit`; a row may be all 0.
+    def fit(
+        cls, usual: NDArray, held_out: Shortlist, y: NDArray, importance: NDArray, classes: int
+    ) -> Self:
+        """By Brier score, pulled towards the `usual` weights. An `importance` may be 0.
 
         That score is proper like the log loss, but bounded, so wrong labels steer it less.
         """
-        counts = mass.any(axis=1)
-        votes = votes[counts]
-        mass = mass[counts]
-        member = mass > 0
-        classes = mass.shape[1]
-        usual = np.r_[[voter.usual_weight for voter in voters], np.zeros(classes)]
-        pull = np.r_[np.ones(len(voters)), np.full(classes, BIAS_PULL)]
-        emphasis = (mass.sum(axis=1) * (member @ mass.sum(axis=0)) ** -SMALL_CLASS_LEAN)[:, None]
-        emphasis *= mass.sum() / (emphasis.sum() or 1)
+        counts = importance > 0
+        held_out = held_out.where(counts)
+        y = y[counts]
+        importance = importance[counts]
+        is_label = held_out.classes == y[:, None]
+        is_label = np.column_stack([is_label, ~is_label.any(axis=1)])
+        start = np.r_[usual, np.zeros(classes)]
+        pull = np.r_[np.ones(len(usual)), np.full(classes, BIAS_PULL)]
+        emphasis = importance * np.bincount(y, importance)[y] ** -SMALL_CLASS_LEAN
+        emphasis = emphasis[:, None] * importance.sum() / (emphasis.sum() or 1)
+        # The weights touch every document and a bias few, so the search takes them in other units.
+        unit = np.r_[np.full(len(usual), 1 / np.sqrt(classes)), np.ones(classes)]
 
         def unpacked(parameters: NDArray) -> Any:
-            return cls(*np.split(parameters, [len(voters)]))
+            return cls(*np.split(parameters * unit, [len(usual)]))
 
         def loss(parameters: NDArray) -> tuple[float, NDArray]:
-            probability = softmax(unpacked(parameters).scores(votes), axis=1)
-            error = probability - member
-            drift = parameters - usual
-            mean_error = (probability * error).sum(axis=1, keepdims=True)
+            probability = softmax(unpacked(parameters).scores(held_out))
+            error = probability - is_label
+            drift = parameters * unit - start
+            mean_error = np.einsum("dc,dc->d", probability, error)[:, None]
             slope = 2 * emphasis * probability * (error - mean_error)
-            gradient = np.r_[np.einsum("dc,dcv->v", slope, votes), slope.sum(axis=0)]
-            return (emphasis * error**2).sum() + pull @ drift**2, gradient + 2 * pull * drift
+            of_weights = np.einsum("dc,dvc->dv", slope.astype(np.float32), held_out.votes)
+            of_bias = np.bincount(held_out.classes.ravel(), slope[:, :-1].ravel(), classes)
+            gradient = np.r_[of_weights.sum(axis=0, dtype=float), of_bias] + 2 * pull * drift
+            return (emphasis * error**2).sum() + (pull * drift**2).sum(), gradient * unit
 
-        bounds = [(0, None)] * len(voters) + [(None, None)] * classes
-        best = scipy.optimize.minimize(loss, usual, jac=True, method="L-BFGS-B", bounds=bounds)
+        bounds = [(0, None)] * len(usual) + [(None, None)] * classes
+        best = minimize(loss, start / unit, jac=True, bounds=bounds, options={"ftol": SETTLED})
         return unpacked(best.x)

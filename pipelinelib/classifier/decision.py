@@ -1,14 +1,11 @@
 """From blended scores to probabilities and labels."""
 
 from dataclasses import dataclass
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
-import scipy  # which imports `optimize` only when training uses it
+import scipy  # which imports `optimize` and `special` only when training uses them
 from numpy.typing import NDArray
-from scipy.special import log_expit, softmax
-
-from pipelinelib.stats.measures import log_odds
 
 CALIBRATION_PULL = 2.0
 LEAD_KEPT = 0.1
@@ -20,7 +17,7 @@ class Answers:
 
     @property
     def probabilities(self) -> NDArray:
-        return softmax(self.scores, axis=1)
+        return softmax(self.scores)
 
     @property
     def best(self) -> NDArray:
@@ -30,7 +27,40 @@ class Answers:
     @property
     def leaders(self) -> NDArray:
         """Shape (documents, 2): the best class and the runner-up."""
-        return np.argsort(-self.scores, axis=1, kind="stable")[:, :2]
+        best, others = without_best(self.scores)
+        return np.column_stack([best, others.argmax(axis=1)])
+
+
+def softmax(scores: NDArray) -> NDArray:
+    shares = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
+
+
+def without_best(scores: NDArray) -> tuple[NDArray, NDArray]:
+    """Each row's best column, and the scores with that one at minus infinity."""
+    best = scores.argmax(axis=1)
+    others = scores.copy()
+    others[np.arange(len(scores)), best] = -np.inf
+    return best, others
+
+
+class Leads(NamedTuple):
+    """How far each document's best class is ahead."""
+
+    best: NDArray
+    over_runner_up: NDArray
+    log_odds: NDArray  # against all the others together
+
+    @classmethod
+    def of(cls, scores: NDArray) -> "Leads":
+        best, others = without_best(scores)
+        if scores.shape[1] == 1:
+            return cls(best, np.zeros(len(best)), np.zeros(len(best)))
+        second = others.max(axis=1)
+        lead = scores[np.arange(len(scores)), best] - second
+        others -= second[:, None]
+        return cls(best, lead, lead - np.log(np.exp(others, out=others).sum(axis=1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,19 +74,19 @@ class SingleLabel:
     log_class_weights: NDArray
 
     @classmethod
-    def fit(cls, scores: NDArray, mass: NDArray, sizes: NDArray, class_weights: NDArray) -> Self:
+    def fit(
+        cls, leads: Leads, y: NDArray, importance: NDArray, sizes: NDArray, class_weights: NDArray
+    ) -> Self:
         """Platt's logistic fit of whether the leader is right, pulled gently towards no change.
 
-        `scores` are held out, `mass` is as in `Blend.fit`, and `sizes` gives the priors.
+        `leads` are held out, `importance` is as in `Blend.fit`, and `sizes` gives the priors.
         """
-        leader = np.arange(len(scores)), scores.argmax(axis=1)
-        odds = log_odds(scores)[leader]
-        sign = np.where(mass[leader] > 0, 1, -1)
-        importance = mass.sum(axis=1)
+        odds = leads.log_odds
+        sign = np.where(leads.best == y, 1, -1)
 
         def loss(line: NDArray) -> float:
             drift = line - (1, 0)
-            fit = importance * log_expit(sign * (line[0] * odds + line[1]))
+            fit = importance * scipy.special.log_expit(sign * (line[0] * odds + line[1]))
             return CALIBRATION_PULL * drift @ drift - fit.sum()
 
         slope, shift = scipy.optimize.minimize(loss, (1, 0), bounds=[(0.05, 5), (-5, 5)]).x.tolist()
@@ -72,9 +102,8 @@ class SingleLabel:
     def _calibrated(self, scores: NDArray) -> NDArray:
         """A blend that decides well is too sure of long leads. The leader stays the leader."""
         moved = scores.copy()
-        if scores.shape[1] > 1:
-            leader = np.arange(len(scores)), scores.argmax(axis=1)
-            lead = scores[leader] - np.partition(scores, -2, axis=1)[:, -2]
-            change = (self.slope - 1) * log_odds(scores)[leader] + self.shift
-            moved[leader] += np.maximum(change, (LEAD_KEPT - 1) * lead)
+        leads = Leads.of(scores)
+        change = (self.slope - 1) * leads.log_odds + self.shift
+        change = np.maximum(change, (LEAD_KEPT - 1) * leads.over_runner_up)
+        moved[np.arange(len(scores)), leads.best] += change
         return moved

@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelinelib.classifier.decision import Answers
 from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED
 from pipelinelib.classifier.held_out import TrainingSet
-from pipelinelib.classifier.training import USUAL_FOLDS, Trained
+from pipelinelib.classifier.training import USUAL_FOLDS, Guesses, Trained
 from pipelinelib.corpus.copies import copies_sentences, first_copies
 from pipelinelib.errors import counted
 from pipelinelib.stats.measures import macro_f1
@@ -27,7 +26,7 @@ def folds_for_estimate(data: TrainingSet) -> int:
     """A model of two thirds of a small collection is much worse than one of it all."""
     if len(np.unique(data.groups)) > STEEP_BELOW:
         return USUAL_FOLDS
-    work = max(data.blocks["terms"].nnz, 1) * data.mass.shape[1]
+    work = max(data.blocks["terms"].values.nnz, 1) * len(data.sizes)
     return int(np.clip(FOLD_BUDGET // work, USUAL_FOLDS, MOST_FOLDS))
 
 
@@ -38,13 +37,12 @@ def accuracy_phrase(interval: tuple[float, float, float], noun: str) -> str:
 
 def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[Any]) -> list[str]:
     # A text that is there ten times is still one test.
-    copy_and_label = first_copies(data.blocks["terms"]) * len(classes) + data.y
+    copy_and_label = first_copies(data.blocks["terms"].values) * len(classes) + data.y
     distinct = np.unique(copy_and_label, return_index=True)[1]
     y = data.y[distinct]
     groups = data.groups[distinct]
-    weights = data.mass.sum(axis=1)[distinct]
-    held_out = {name: Answers(found.scores[distinct]) for name, found in trained.held_out.items()}
-    answers = held_out.get(NEW, held_out[UNLINKED])
+    weights = data.importance[distinct]
+    answers = Guesses(*(column[distinct] for column in trained.as_new))
     right = answers.best == y
 
     is_known = trained.situations[distinct] == KNOWN
@@ -71,12 +69,14 @@ def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[An
         )
     for situation, rows, others in (
         (KNOWN, is_known, "that are already in the graph"),
-        (UNLINKED, np.full(len(y), NEW in held_out), "without links"),
+        (UNLINKED, np.full(len(y), NEW in trained.held_out), "without links"),
     ):
         if rows.sum() >= FEWEST_TESTED:
-            share = np.average((held_out[situation].best == y)[rows], weights=weights[rows])
+            share = np.average(
+                (trained.held_out[situation].best[distinct] == y)[rows], weights=weights[rows]
+            )
             sentences.append(f"Documents {others} get about {share:.1%}.")
-    return sentences + threshold_sentences(answers.probabilities.max(axis=1), right, weights)
+    return sentences + threshold_sentences(answers.confidence, right, weights)
 
 
 def threshold_sentences(confidence: NDArray, right: NDArray, weights: NDArray) -> list[str]:

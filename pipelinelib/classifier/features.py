@@ -1,5 +1,6 @@
 """One featuriser, which gives named blocks the same way in training and in prediction."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
@@ -41,6 +42,22 @@ class Featuriser:
             blocks |= source.blocks(examples) if source else {}
         return blocks
 
+    def counted(self, examples: Examples) -> Examples:
+        return self.terms.counted(examples)
+
+    @property
+    def fewest_holders(self) -> dict[str, int]:
+        """For the blocks in which one training document is not enough to learn a token from."""
+        return {}
+
+    def have_evidence(self, blocks: Blocks, known: Mapping[str, NDArray] | None = None) -> NDArray:
+        """Whether a document has any of the model's terms or links, or of the `known` ones."""
+        found = []
+        for name in blocks.keys() - {"year"}:
+            values = blocks[name].values
+            found.append(np.diff(values.indptr) if known is None else values @ known[name])
+        return np.any(found, axis=0)
+
     def situations(self, examples: Examples) -> NDArray:
         """`UNLINKED`, `NEW` or `KNOWN` for each document."""
         situations = np.full(len(examples), UNLINKED, object)
@@ -64,8 +81,3 @@ def have_own_links(examples: Examples) -> NDArray:
     """Even links that the model has never seen count: being an outsider says something too."""
     links = examples.all_links()
     return np.array([bool(x.references or x.authors or x.coauthors) for x in links], bool)
-
-
-def have_evidence(blocks: Blocks) -> NDArray:
-    """Whether the model knows any of a document's terms or links."""
-    return np.any([np.diff(b.indptr) for name, b in blocks.items() if name != "year"], axis=0)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.weighting import Blocks
+from pipelinelib.classifier.weighting import Block, Blocks
 from pipelinelib.credibility.links import (
     Link,
     citers,
@@ -63,7 +63,7 @@ class Links:
         }
         if joined := [blocks[block] for block in JOINED if block in blocks]:
             blocks["neighbours_and_authors"] = sparse.hstack(joined, format="csr")
-        return blocks
+        return {name: Block.of(values) for name, values in blocks.items()}
 
     def are_known(self, examples: Examples) -> NDArray:
         """Which documents are cited, or are named among the training documents' links."""
@@ -101,7 +101,7 @@ class Years:
     def blocks(self, examples: Examples) -> Blocks:
         require_columns(examples.link_columns, {"year"})
         columns = {period: period for period in range(len(self.years) + 1)}
-        return {"year": incidence(map(self._periods, examples.all_links()), columns)}
+        return {"year": Block.of(incidence(map(self._periods, examples.all_links()), columns))}
 
     def _periods(self, link: Link) -> tuple[int, ...]:
         """A later year counts as the newest one known."""

@@ -2,25 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from itertools import chain
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
+from pipelinelib.classifier.lesson import Lesson
+from pipelinelib.classifier.scorers import total_score
+from pipelinelib.classifier.shortlist import Shortlist, in_batches, in_order, shortlisted
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import Voter
 from pipelinelib.classifier.weighting import Blocks
 from pipelinelib.corpus.copies import merged_groups, near_copy_groups
-from pipelinelib.corpus.limits import MAX_MODEL_CELLS
+from pipelinelib.corpus.limits import MAX_SCORES
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.errors import InputError
+from pipelinelib.threads import in_threads
 
-
-class HeldOutVotes(NamedTuple):
-    votes: NDArray  # (documents, classes, voters)
-    has_evidence: NDArray  # whether the other folds have any of a document's terms or links
+USUAL_PRIOR_WEIGHT = 0.2
+LEAST_IMPORTANCE = 1e-12  # its inverse must fit single precision
+MOST_FOLDS_AT_ONCE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +34,7 @@ class TrainingSet:
     featuriser: Featuriser
     blocks: Blocks
     y: NDArray
-    mass: NDArray  # as in `Voter.fit`
+    importance: NDArray  # each document's weight; their mean is 1
     copies: NDArray  # equal for near-copies
     groups: NDArray  # equal for documents that no split may part
 
@@ -38,20 +43,29 @@ class TrainingSet:
         cls, examples: Examples, y: NDArray, terms: Terms, weights: NDArray | None = None
     ) -> Self:
         """`y` numbers the classes from 0. `weights` are above 0, and only their ratios matter."""
+        refuse_too_many_scores(len(y), y.max() + 1)
         examples = terms.counted(examples)
         featuriser = Featuriser.learn(examples, terms)
-        refuse_too_many_weights(len(y), len(featuriser.terms.vocabulary), y.max() + 1)
         blocks = featuriser.blocks(examples)
-        mass = np.zeros((len(y), y.max() + 1))
-        mass[np.arange(len(y)), y] = 1 if weights is None else weights / weights.mean()
-        copies = near_copy_groups(blocks["terms"])
+        importance = np.ones(len(y)) if weights is None else weights / weights.mean()
+        copies = near_copy_groups(blocks["terms"].values)
         if examples.groups is not None and examples.groups.shape != y.shape:
             raise InputError(f"groups has shape {examples.groups.shape}, and X {len(y)} rows.")
         groups = merged_groups(copies, examples.groups)
-        return cls(examples, featuriser, blocks, y, mass, copies, groups)
+        return cls(examples, featuriser, blocks, y, importance, copies, groups)
+
+    @property
+    def sizes(self) -> NDArray:
+        """The weight of each class."""
+        return np.bincount(self.y, self.importance)
+
+    @property
+    def log_priors(self) -> NDArray:
+        """The last vote of every blend, centred on 0. The voters mostly treat all classes alike."""
+        return np.log(self.sizes) - np.log(self.sizes).mean()
 
     def require_something_to_learn(self) -> None:
-        if not self.blocks["terms"].nnz:
+        if not self.blocks["terms"].values.nnz:
             raise InputError("No labelled document has any term.")
         if np.ptp(self.groups) == 0:
             raise InputError(
@@ -64,7 +78,7 @@ class TrainingSet:
         return replace(self, featuriser=replace(self.featuriser, years=None), blocks=blocks)
 
     def folds(self, number: int, seed: int) -> NDArray:
-        return inner_folds(self.blocks["terms"], self.y, number, seed, self.groups)
+        return inner_folds(self.blocks["terms"].values, self.y, number, seed, self.groups)
 
     def are_judged(self) -> NDArray:
         """A class that lies in one group has nothing to learn from when that is held out."""
@@ -72,40 +86,66 @@ class TrainingSet:
         is_spread = np.bincount(self.y, self.groups != self.groups[first][self.y]) > 0
         return is_spread[self.y]
 
-    def fit(self, voters: Sequence[Voter], rows: NDArray) -> list[Voter]:
-        return [voter.fit(self.blocks[voter.block][rows], self.mass[rows]) for voter in voters]
+    def lesson(self, chosen: NDArray, threads: int) -> Lesson:
+        starts = np.arange(len(self.y) + 1, dtype=np.int32)
+        importance = self.importance.astype(np.float32).clip(min=LEAST_IMPORTANCE)
+        mass = sparse.csr_array((importance, self.y.astype(np.int32), starts))
+        fewest = self.featuriser.fewest_holders
+        return Lesson(self.blocks, np.flatnonzero(chosen), mass, fewest, threads)
 
     def held_out(
         self,
         voters: Sequence[Voter],
         folds: NDArray,
         variants: Sequence[Blocks],
+        threads: int,
         trusted: NDArray | bool = True,
-    ) -> list[HeldOutVotes]:
+        listed: NDArray | None = None,
+    ) -> list[Shortlist]:
         """Every document's votes, from voters fitted on the trusted documents of the other folds.
 
         There is a result for each of `variants`, whose blocks stand in for the held-out ones.
+        `listed` gives the classes of an earlier shortlist, to list them again.
         """
-        shape = (*self.mass.shape, len(voters))
-        found = [HeldOutVotes(np.zeros(shape), np.zeros(len(folds), bool)) for _ in variants]
-        for fold in range(folds.max() + 1):
-            held = folds == fold
-            learnt = trusted & ~held
-            for number, voter in enumerate(self.fit(voters, learnt)):
-                own = self.blocks[voter.block]
-                is_seen = own.T @ learnt > 0
-                for variant, (votes, has_evidence) in zip(variants, found, strict=True):
-                    values = variant.get(voter.block, own)[held]
-                    votes[held, :, number] = voter.score(values)
-                    if voter.block != "year":
-                        has_evidence[held] |= values @ is_seen > 0
-        return found
+        log_priors = self.log_priors
+        usual = usual_weights(voters)
+
+        def of_fold(fold: int) -> list[list[Shortlist]]:
+            lesson = self.lesson(trusted & (folds != fold), threads)
+            fitted = [voter.fit(lesson) for voter in voters]
+            pieces = []
+            for rows in in_batches(np.flatnonzero(folds == fold), len(log_priors)):
+                own = {name: block[rows] for name, block in self.blocks.items()}
+                votes = np.empty((len(usual), len(rows), len(log_priors)), np.float32)
+                votes[-1] = log_priors
+                found: list[Shortlist] = []
+                for variant in variants:
+                    blocks = own | {name: block[rows] for name, block in variant.items()}
+                    for number, scorers in enumerate(fitted):
+                        if not found or any(scorer.block in variant for scorer in scorers):
+                            votes[number] = total_score(scorers, blocks)
+                    has_evidence = self.featuriser.have_evidence(blocks, lesson.known_tokens)
+                    classes = None if listed is None else listed[rows]
+                    found.append(shortlisted(votes, usual, self.y[rows], has_evidence, classes))
+                pieces.append(found)
+            return pieces
+
+        # More folds at once would hold more weights, and their tiles keep the threads busy.
+        at_once = min(threads, MOST_FOLDS_AT_ONCE)
+        batches = chain.from_iterable(in_threads(of_fold, range(folds.max() + 1), at_once))
+        rows = np.argsort(folds, kind="stable")
+        return [in_order(pieces, rows) for pieces in zip(*batches, strict=True)]
 
 
-def refuse_too_many_weights(documents: int, terms: int, classes: int) -> None:
-    if (documents + terms) * classes > MAX_MODEL_CELLS:
+def usual_weights(voters: Sequence[Voter]) -> NDArray:
+    """Of the voters, and last of the log priors."""
+    return np.array([*(voter.usual_weight for voter in voters), USUAL_PRIOR_WEIGHT])
+
+
+def refuse_too_many_scores(documents: int, classes: int) -> None:
+    if documents * int(classes) > MAX_SCORES:
         raise InputError(
-            f"{documents:,} documents and {terms:,} terms in {classes:,} classes are over "
-            f"the limit of {MAX_MODEL_CELLS:,} weights for credence. Check that `label` is the "
-            "right column. The target `tables` and CredibilityNB have no such limit."
+            f"{documents:,} documents times {classes:,} classes are over the limit of "
+            f"{MAX_SCORES:,} for credence. Check that `label` is the right column. "
+            "The target `tables` and CredibilityNB have no such limit."
         )

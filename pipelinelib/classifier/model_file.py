@@ -13,25 +13,35 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.decision import SingleLabel
-from pipelinelib.classifier.ensemble import Ensemble
+from pipelinelib.classifier.ensemble import Ensemble, Panel
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.graph import Links, Years
 from pipelinelib.classifier.model import Model
+from pipelinelib.classifier.scorers import Linear, LogFactor
 from pipelinelib.classifier.terms import Terms
-from pipelinelib.classifier.version1 import migrated
-from pipelinelib.classifier.voters import VOTERS
+from pipelinelib.classifier.version1 import migrated, unknown_part
 from pipelinelib.credibility.links import LINK_COLUMNS
 from pipelinelib.errors import InputError
 from pipelinelib.files.archives import DAMAGE, check_zip
 
 FORMAT = "credence-model"
 VERSION = 2
-PARTS: dict[str, Any] = VOTERS | {
+PARTS: dict[str, Any] = {
     part.kind: part
-    for part in (Model, Ensemble, Featuriser, Terms, Links, Years, Blend, SingleLabel)
+    for part in (
+        Model,
+        Ensemble,
+        Featuriser,
+        Terms,
+        Links,
+        Years,
+        Panel,
+        Linear,
+        LogFactor,
+        SingleLabel,
+    )
 }
 SPARSE_ARRAYS = ("data", "indices", "indptr")
 
@@ -85,9 +95,8 @@ def read_model(path: Path) -> Model:
                     f"{path} has format version {saved['version']}, and this Credence reads "
                     f"versions up to {VERSION}. Upgrade Credence."
                 )
-            model = restored(
-                migrated(saved, archive) if saved["version"] == 1 else saved["model"], archive
-            )
+            is_old = saved["version"] == 1
+            model = migrated(saved, archive) if is_old else restored(saved["model"], archive)
         check_parts_fit(model)
     except InputError:
         raise
@@ -116,10 +125,7 @@ def restored(saved: Any, archive: zipfile.ZipFile) -> Any:
         else [saved["kind"]]
     )
     if unknown:
-        raise InputError(
-            f"{archive.filename} has a voter or other part that this Credence does not know: "
-            f"{min(unknown)!r}. Upgrade Credence."
-        )
+        raise unknown_part(archive, min(unknown))
     return part(**{key: restored(item, archive) for key, item in saved.items() if key != "kind"})
 
 

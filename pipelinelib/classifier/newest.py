@@ -36,7 +36,7 @@ def newest_test(data: TrainingSet, recipe: Recipe, seed: int, class_weights: NDA
 
     older = before_the_future(data.examples, is_older, years >= first)
     newest = data.examples.where(is_tested).with_links(id=None, cited_by=frozenset())
-    weights = data.mass.sum(axis=1)
+    weights = data.importance
     right = []
     confidence = []
     for examples in (older.with_links(year=None), older):

@@ -1,10 +1,14 @@
 """How likely each label is to be right, given held-out probabilities."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
-import scipy  # which imports `optimize` only when training uses it
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
+from scipy.optimize import minimize
+
+from pipelinelib.classifier.decision import softmax
 
 MOST_SHARPENING = 10
 MOST_NOISE = 0.3  # of each kind
@@ -18,67 +22,109 @@ CLEAR_SHARE = 0.03
 FEWEST_RIGHT = 0.05
 
 
-def label_credibility(posterior: NDArray, y: NDArray, judged: NDArray) -> NDArray:
+class Contest(NamedTuple):
+    """Each document's label, in the first column, and the classes that might be its true one."""
+
+    classes: NDArray
+    scores: NDArray  # log probabilities, but for a constant in each row
+
+    @property
+    def labels(self) -> NDArray:
+        return self.classes[:, 0]
+
+
+class Confusions(NamedTuple):
+    """The pairs of a true class and a label that a contest holds. There may be very many others."""
+
+    true: NDArray
+    label: NDArray
+    of_cell: NDArray  # for each cell of the contest, its pair's number
+
+    @classmethod
+    def of(cls, contest: Contest) -> "Confusions":
+        classes = contest.classes.max() + 1
+        keys = contest.classes.astype(np.int64) * classes + contest.labels[:, None]
+        pairs, of_cell = np.unique(keys, return_inverse=True)
+        true, label = np.divmod(pairs, classes)
+        return cls(true, label, of_cell.reshape(keys.shape))
+
+
+def label_credibility(posterior: NDArray, judged: NDArray) -> NDArray:
     """Nothing held out can speak for a document that is not `judged`, so it is not accused."""
-    return np.where(judged, posterior[np.arange(len(y)), y], 1)
+    return np.where(judged, posterior[:, 0], 1)
 
 
-def without_noise(scores: NDArray, y: NDArray) -> NDArray:
-    """P(true class | document). Scores that were fitted to noisy labels are too timid for that.
+def without_noise(contest: Contest) -> Contest:
+    """Scores of the true class. Those that were fitted to noisy labels are too timid for that.
 
     They are sharpened as far as best explains the labels, given some share of them wrong
     at random and some share given to the class's usual rival.
     """
-    classes = scores.shape[1]
-    mistakes = np.zeros((classes, classes))
-    np.add.at(mistakes, (scores.argmax(axis=1), y), 1)
-    np.fill_diagonal(mistakes, -1)
-    rival_is_label = mistakes.argmax(axis=1) == y[:, None]
+    y = contest.labels
+    classes = contest.classes.max() + 1
+    predicted = contest.classes[np.arange(len(y)), contest.scores.argmax(axis=1)]
+    wrong = predicted != y
+    mistakes = sparse.csr_array(
+        (np.ones(wrong.sum()), (predicted[wrong], y[wrong])), (classes,) * 2
+    )
+    rival = np.where(np.diff(mistakes.indptr) > 0, mistakes.argmax(axis=1), -1)
+    rival_is_label = rival[contest.classes] == y[:, None]
+
+    @lru_cache(maxsize=2)  # the search mostly varies the other two parameters
+    def shares(sharpness: float) -> tuple[NDArray, NDArray]:
+        probability = softmax(sharpness * contest.scores)
+        return probability[:, 0], (probability * rival_is_label).sum(axis=1)
 
     def loss(parameters: NDArray) -> float:
         sharpness, at_random, to_rival = parameters
-        probability = softmax(sharpness * scores, axis=1)
-        own = probability[np.arange(len(y)), y]
-        rivals = (probability * rival_is_label).sum(axis=1)
+        own, rivals = shares(sharpness)
         right = (1 - at_random - to_rival) * own
         likelihood = right + at_random * (1 - own) / max(classes - 1, 1) + to_rival * rivals
         return np.log(sharpness) ** 2 - np.log(likelihood).sum()
 
     bounds = [(1, MOST_SHARPENING), (1e-4, MOST_NOISE), (0, MOST_NOISE)]
-    sharpness = scipy.optimize.minimize(loss, [1, 0.02, 0.02], bounds=bounds).x[0]
-    return softmax(sharpness * scores, axis=1)
+    sharpness = minimize(loss, [1, 0.02, 0.02], bounds=bounds).x[0]
+    return contest._replace(scores=sharpness * contest.scores)
 
 
-def true_class_posterior(probability: NDArray, y: NDArray) -> NDArray:
-    """P(true class | document, label), with rates of mislabelling fitted by EM."""
-    classes = probability.shape[1]
+def true_class_posterior(contest: Contest) -> NDArray:
+    """P(true class | document, label) for each cell, with rates of mislabelling fitted by EM."""
+    probability = softmax(contest.scores)
+    pairs = Confusions.of(contest)
+    classes = pairs.true.max() + 1
+    is_right = pairs.true == pairs.label
 
     def posterior(rates: NDArray) -> NDArray:
-        joint = probability * rates.T[y]
-        return joint / joint.sum(axis=1, keepdims=True)
+        joint = probability * rates.take(pairs.of_cell)
+        joint /= np.einsum("dc->d", joint)[:, None]
+        return joint
 
-    rates = (1 - FIRST_NOISE) * np.eye(classes) + FIRST_NOISE / classes
-    by_label = sparse.csr_array((np.ones(len(y)), (y, np.arange(len(y)))), (classes, len(y)))
+    rates = (1 - FIRST_NOISE) * is_right + FIRST_NOISE / classes
     for _ in range(EM_ROUNDS):
-        counts = (by_label @ posterior(rates)).T
-        rates = counts + RIGHT_LABELS_ASSUMED * np.eye(classes) + 1 / classes
-        rates /= rates.sum(axis=1, keepdims=True)
-    return posterior(mislabelling_rates(counts))
+        counts = np.bincount(pairs.of_cell.ravel(), posterior(rates).ravel())
+        totals = np.bincount(pairs.true, counts) + RIGHT_LABELS_ASSUMED + 1
+        rates = (counts + RIGHT_LABELS_ASSUMED * is_right + 1 / classes) / totals[pairs.true]
+    return posterior(mislabelling_rates(pairs, counts))
 
 
-def mislabelling_rates(counts: NDArray) -> NDArray:
+def mislabelling_rates(pairs: Confusions, counts: NDArray) -> NDArray:
     """P(label | true class): one rate for slips, and one of its own for each clear confusion.
 
     A free rate for every pair would learn the classifier's own mistakes and call them noise.
     """
-    sizes = counts.sum(axis=1, keepdims=True) + 1
-    wrong = ~np.eye(len(counts), dtype=bool)
+    class_sizes = np.bincount(pairs.true, counts) + 1
+    classes = len(class_sizes)
+    sizes = class_sizes[pairs.true]
+    wrong = pairs.true != pairs.label
 
-    def shared_rate(pairs: NDArray) -> float:
-        return (counts[pairs].sum() + 1) / ((sizes * pairs).sum() + len(counts))
+    def rate_of_slips(confused: NDArray) -> float:
+        chances = class_sizes.sum() * (classes - 1) - sizes[confused].sum()
+        return (counts[wrong & ~confused].sum() + 1) / (chances + classes)
 
-    by_chance = sizes * shared_rate(wrong)
+    by_chance = sizes * rate_of_slips(np.zeros_like(wrong))
     clear = by_chance + CLEAR_DEVIATIONS * np.sqrt(by_chance) + CLEAR_DOCUMENTS
     confused = wrong & (counts > clear) & (counts > CLEAR_SHARE * sizes)
-    rates = np.where(confused, counts / sizes, shared_rate(wrong & ~confused)) * wrong
-    return rates + np.diag(np.maximum(1 - rates.sum(axis=1), FEWEST_RIGHT))
+    slip = rate_of_slips(confused)
+    rates = np.where(confused, counts / sizes, slip)
+    right = 1 - slip * (classes - 1) - np.bincount(pairs.true, rates - slip)
+    return np.where(wrong, rates, np.maximum(right, FEWEST_RIGHT)[pairs.true])

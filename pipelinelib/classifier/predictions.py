@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.explanation import TellingTerms
 from pipelinelib.classifier.features import UNLINKED
 from pipelinelib.classifier.model import Model
 from pipelinelib.corpus.authors import separate_authors
 from pipelinelib.corpus.batches import Rows, are_blank, batches, count_terms
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.corpus.source import Reading
-from pipelinelib.corpus.tokenise import Tokeniser
+from pipelinelib.corpus.tokenise import Tokeniser, with_sorted_terms
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, open_records
 from pipelinelib.files.request import Request
@@ -79,7 +80,7 @@ class Predictor:
         leaders = judgement.answers.leaders
         labels = np.array(self.model.classes, object)[leaders]
         confidence = np.take_along_axis(judgement.answers.probabilities, leaders, axis=1).round(4)
-        terms = [" ".join(found) for found in self.model.telling_terms(judgement, TERMS_SHOWN)]
+        terms = TellingTerms(self.model.ensemble, judgement, TERMS_SHOWN).lines()
         columns = rows["id"], labels[:, 0], confidence[:, 0], labels[:, 1], confidence[:, 1], terms
         table = np.column_stack([np.asarray(column, object) for column in columns])
         is_blank = are_blank(rows) & ~judgement.has_evidence
@@ -99,4 +100,5 @@ def examples_of(rows: Rows, is_counted: bool) -> Examples:
         return examples
     tokeniser = Tokeniser()
     counts = count_terms(rows, tokeniser, counted=True)
-    return replace(examples, counts=counts, vocabulary=list(tokeniser.columns))
+    counts, vocabulary = with_sorted_terms(counts, list(tokeniser.columns))
+    return replace(examples, counts=counts, vocabulary=vocabulary)

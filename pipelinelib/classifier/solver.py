@@ -1,52 +1,112 @@
-"""Linear SVMs, one for each class against the rest."""
+"""Linear SVMs, one for each class against the rest, fitted a tile of classes at a time.
 
-from typing import Any
+Each minimises liblinear's objective: half the squared length of its weights and intercept, plus
+each document's cost times its squared hinge loss.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.classifier.weighting import unit_rows
+from pipelinelib.classifier.descent import CURVATURE, FIELDS, RIDGE, SIGN, TILE, descend
+from pipelinelib.classifier.scorers import MOST_DENSE_WEIGHTS
+from pipelinelib.classifier.weighting import with_data
+from pipelinelib.threads import in_threads
 
-COST = 0.5
+SMALLEST_WEIGHT = 0.01  # that is kept, where there are too many to keep them all
+CACHE_LINE = 64
+
+# Writes the squared scale of every token for the given classes into an array (tokens, classes).
+ClassScale = Callable[[NDArray, NDArray], None]
 
 
-def linear_svm(cost: float, class_weight: Any = None) -> Any:
-    """With liblinear's own default tolerance for this solver."""
-    from sklearn.svm import LinearSVC  # noqa: PLC0415  (slow to import, and only training needs it)
+class Objective(NamedTuple):
+    cost: float
+    balanced: bool = True  # a small class's own documents then cost more, as in `LinearSVC`
+    tolerance: float = 0.2  # of the largest projected gradient
+    most_passes: int = 8  # more fit the training documents better, but not new ones
 
-    return LinearSVC(C=cost, class_weight=class_weight, dual=True, tol=0.1, random_state=0)
 
+def fit_margins(
+    rows: sparse.csr_array,
+    mass: sparse.csr_array,
+    objective: Objective,
+    class_scale: ClassScale | None = None,
+    threads: int = 1,
+) -> tuple[Any, NDArray]:
+    """Weights for `rows`, shape (tokens, classes), and intercepts. `mass` is as in `Lesson`.
 
-def fit_margins(values: sparse.csr_array, mass: NDArray, scale: NDArray) -> tuple[NDArray, NDArray]:
-    """Weights, shape (tokens, classes), and intercepts of balanced SVMs on scaled unit rows.
-
-    `scale` has a column for each class, or one for all. `mass` is as in `Voter.fit`.
+    With `class_scale`, each class's SVM sees the rows times its own scale, which is first
+    multiplied so that their mean squared length is 1.
     """
+    tokens = rows.shape[1]
     classes = mass.shape[1]
-    sizes = mass.sum(axis=0)
-    present = np.flatnonzero(sizes)
-    weights = np.zeros((values.shape[1], classes))
-    intercept = np.where(sizes > 0, 1.0, -1.0)
-    if len(present) < 2 or not values.nnz:
-        return weights, intercept
-    y = mass.argmax(axis=1)
-    importance = mass.sum(axis=1)
-    balance = sizes.sum() / classes / np.where(sizes > 0, sizes, 1)
-    if scale.shape[1] == 1 and len(present) > 2:
-        # liblinear then makes the same fits in one call: it weights a class only against the rest.
-        svm = linear_svm(COST, {label: balance[label] for label in present})
-        svm.fit(unit_rows(values, scale[:, 0]), y, importance)
-        weights[:, present] = svm.coef_.T * scale
-        intercept[present] = svm.intercept_
-        return weights, intercept
-    for label in present:
-        own_scale = np.ascontiguousarray(scale[:, label % scale.shape[1]])
-        inside = y == label
-        svm = linear_svm(COST)
-        svm.fit(
-            unit_rows(values, own_scale), inside, importance * np.where(inside, balance[label], 1)
-        )
-        weights[:, label] = svm.coef_[0] * own_scale
-        intercept[label] = svm.intercept_[0]
-    return weights, intercept
+    matrix = (
+        rows.indptr.astype(np.int64),
+        rows.indices.astype(np.int32, copy=False),
+        rows.data.astype(np.float32, copy=False),
+    )
+    squares = with_data(rows, matrix[2] ** 2)
+    squared_lengths = squares @ np.ones((tokens, 1), np.float32)
+    mean_squares = np.full(rows.shape[0], 1 / max(rows.shape[0], 1), np.float32) @ squares
+    is_dense = tokens * classes <= MOST_DENSE_WEIGHTS
+    all_weights = np.empty((tokens, classes if is_dense else 0), np.float32)
+    intercepts = np.empty(classes, np.float32)
+
+    def fit_tile(first: int) -> Any:
+        own = slice(first, min(first + TILE, classes))
+        width = own.stop - first
+        states = first_states(mass, own, objective)
+        squared_scale = aligned_zeros(tokens if class_scale else 0, TILE)
+        if class_scale:
+            class_scale(np.arange(first, first + TILE).clip(max=classes - 1), squared_scale)
+            mean_length = np.einsum("t,tc->c", mean_squares, squared_scale)
+            squared_scale /= np.where(mean_length > 0, mean_length, 1)
+        states[:, CURVATURE] += squares @ squared_scale if class_scale else squared_lengths
+        weights = aligned_zeros(tokens, TILE)
+        intercept = aligned_zeros(TILE)
+        limits = objective.tolerance, objective.most_passes
+        descend(*matrix, squared_scale, states, weights, intercept, *limits)
+        has_documents = states[:, SIGN, :width].any(axis=0)
+        intercepts[own] = np.where(has_documents, intercept[:width], -1)
+        if not is_dense:
+            return large_weights(weights, width)
+        all_weights[:, own] = weights[:, :width]
+        return None
+
+    tiles = in_threads(fit_tile, range(0, classes, TILE), threads)
+    return all_weights if is_dense else sparse.hstack(tiles, format="csc").tocsr(), intercepts
+
+
+def first_states(mass: sparse.csr_array, own: slice, objective: Objective) -> NDArray:
+    """As `descend` takes them, but for the rows' lengths. A class without documents is left out."""
+    documents, classes = mass.shape
+    importance = mass.sum(axis=1)[:, None]
+    inside = mass[:, own].toarray()
+    sizes = inside.sum(axis=0)
+    cost = objective.cost * importance
+    if objective.balanced:
+        balance = importance.sum() / classes / np.where(sizes > 0, sizes, 1)
+        cost = cost * np.where(inside > 0, balance, 1)
+    states = aligned_zeros(documents, FIELDS, TILE)
+    states[:, SIGN, : len(sizes)] = np.where(inside > 0, 1, -1) * (sizes > 0)
+    states[:, RIDGE, : len(sizes)] = 1 / (2 * cost)
+    states[:, CURVATURE] = states[:, RIDGE] + 1  # the intercept is a token that every row has
+    return states
+
+
+def large_weights(weights: NDArray, width: int) -> sparse.csc_array:
+    cells = np.flatnonzero(np.abs(weights) > SMALLEST_WEIGHT)
+    tokens, lanes = (numbers.astype(np.int32) for numbers in np.divmod(cells, TILE))
+    return sparse.csc_array((weights.ravel()[cells], (tokens, lanes)), (len(weights), width))
+
+
+def aligned_zeros(*shape: int) -> NDArray:
+    """NumPy's own arrays would spread each vector over two cache lines."""
+    size = int(np.prod(shape))
+    room = np.zeros(size + TILE, np.float32)
+    start = -room.ctypes.data % CACHE_LINE // room.itemsize
+    return room[start : start + size].reshape(shape)

@@ -7,11 +7,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.weighting import Blocks, sublinear
-from pipelinelib.corpus.tokenise import Tokeniser
+from pipelinelib.classifier.weighting import Block, Blocks, selection, sublinear
+from pipelinelib.corpus.tokenise import Tokeniser, with_sorted_terms
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,9 @@ class Terms:
             return examples
         tokeniser = Tokeniser(self.language, self._stops)  # a new one, so that it cannot grow
         counts = tokeniser.count(examples.texts or ())
-        return replace(examples, counts=counts, vocabulary=list(tokeniser.columns))
+        # In sorted order, a document's sums do not depend on its batch.
+        counts, vocabulary = with_sorted_terms(counts, list(tokeniser.columns))
+        return replace(examples, counts=counts, vocabulary=vocabulary)
 
     def learn(self, examples: Examples) -> Self:
         counts, names = self._counts_and_names(examples)
@@ -43,15 +44,8 @@ class Terms:
 
     def blocks(self, examples: Examples) -> Blocks:
         counts, names = self._counts_and_names(examples)
-        columns = self._own_columns(names, counts.shape[1])[counts.indices]
-        is_known = columns >= 0
-        starts = np.r_[0, np.cumsum(is_known)][counts.indptr]
-        shape = (counts.shape[0], len(self.vocabulary))
-        # liblinear takes only 32 bits.
-        indices = columns[is_known], starts.astype(np.int32)
-        block = sparse.csr_array((sublinear(counts.data[is_known]), *indices), shape)
-        block.sort_indices()  # so that a document's sums do not depend on its batch
-        return {"terms": block}
+        columns = self._own_columns(names, counts.shape[1])
+        return {"terms": Block.of(sublinear(counts), selection(columns, len(self.vocabulary)))}
 
     def _counts_and_names(self, examples: Examples) -> tuple[Any, Sequence[str] | None]:
         counted = self.counted(examples)

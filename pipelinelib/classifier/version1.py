@@ -1,56 +1,68 @@
 """The migration of model format 1, which Credence 0.1 wrote."""
 
 import zipfile
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.decision import SingleLabel
-from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED
+from pipelinelib.classifier.ensemble import Ensemble, Panel
+from pipelinelib.classifier.features import UNLINKED, Featuriser
 from pipelinelib.classifier.graph import Links, Years
+from pipelinelib.classifier.model import Model
+from pipelinelib.classifier.scorers import Linear, LogFactor, Scorer
 from pipelinelib.classifier.terms import Terms
-from pipelinelib.classifier.voters import VOTERS
+from pipelinelib.errors import InputError
+
+OVERLAPS = {"amsler": "neighbours", "coupling": "references", "cocitation": "cited_by"}
+BLOCKS = {
+    **dict.fromkeys(("credibility_svm", "entropy_svm", "bayes"), "terms"),
+    **OVERLAPS,
+    "link_svm": "neighbours_and_authors",
+    "time": "year",
+}
 
 
-def migrated(saved: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any]:
-    """A description that `model_file.restored` reads, of a model that answers as this one did."""
+def migrated(saved: dict[str, Any], archive: zipfile.ZipFile) -> Model:
+    """A model that answers as this one did."""
     intake = saved["intake"]
-    featuriser = {
-        "kind": "featuriser",
-        "terms": Terms(intake["reading"]["language"], intake["stop_words"], saved["vocabulary"]),
-        "links": Links(saved["citers"], saved["link_tokens"]) if saved["link_tokens"] else None,
-        "years": Years(saved["years"]) if saved["years"] else None,
-    }
-    voters = [
-        {"kind": name}  # which `restored` refuses by name
-        if name not in VOTERS
-        else {
-            "kind": name,
-            "squared_scale": np.load(archive.open(f"{name}/scale.npy"), allow_pickle=False) ** 2,
-            "weights": {"array": f"{name}/weights.npy"},
-            "intercept": {"array": f"{name}/intercept.npy"},
-        }
-        for name in saved["blend"]
-    ]
+    featuriser = Featuriser(
+        replace(Terms.of_intake(intake), vocabulary=saved["vocabulary"]),
+        Links(saved["citers"], saved["link_tokens"]) if saved["link_tokens"] else None,
+        Years(saved["years"]) if saved["years"] else None,
+    )
     # It had one blend for all documents, and no other answer for those without evidence.
-    blend = Blend(np.array(list(saved["blend"].values())), np.array(saved["bias"]))
     slope, shift = saved["calibration"]
-    decision = SingleLabel(slope, shift, None, np.zeros(len(saved["bias"])))
-    situations = (UNLINKED, NEW, KNOWN)
-    ensemble = {
-        "kind": "ensemble",
-        "featuriser": featuriser,
-        "voters": voters,
-        "blends": {"mapping": dict.fromkeys(situations, blend)},
-        "decisions": {"mapping": dict.fromkeys(situations, decision)},
-    }
-    return {
-        "kind": "model",
-        "ensemble": ensemble,
-        "classes": list(saved["class_sizes"]),
-        "class_sizes": list(saved["class_sizes"].values()),
-        "reading": {"mapping": intake["reading"]},
-        "format": intake["format"],
-        "expectation": saved["expectation"],
-    }
+    panel = Panel(
+        scorers=[scorer_of(voter, archive) for voter in saved["blend"]],
+        shares=list(saved["blend"].values()),
+        bias=np.array(saved["bias"], float),
+        decision=SingleLabel(slope, shift, None, np.zeros(len(saved["bias"]))),
+    )
+    return Model(
+        ensemble=Ensemble(featuriser, {UNLINKED: panel}),
+        classes=list(saved["class_sizes"]),
+        class_sizes=list(saved["class_sizes"].values()),
+        reading=intake["reading"],
+        format=intake["format"],
+        expectation=saved["expectation"],
+    )
+
+
+def scorer_of(voter: str, archive: zipfile.ZipFile) -> Scorer:
+    if voter not in BLOCKS:
+        raise unknown_part(archive, voter)
+    scale, weights, intercept = (
+        np.load(archive.open(f"{voter}/{part}.npy"), allow_pickle=False)
+        for part in ("scale", "weights", "intercept")
+    )
+    linear = Linear(BLOCKS[voter], scale**2, weights, intercept, np.zeros_like(intercept))
+    return LogFactor(linear) if voter in OVERLAPS else linear
+
+
+def unknown_part(archive: zipfile.ZipFile, name: str) -> InputError:
+    return InputError(
+        f"{archive.filename} has a voter or other part that this Credence does not know: "
+        f"{name!r}. Upgrade Credence."
+    )

@@ -1,191 +1,200 @@
-"""The voters of `credence`. Each scores every class from one block of features."""
+"""The voters of `credence`. Each learns to score every class from some blocks of features."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Protocol, Self
+from collections.abc import Collection, Sequence
+from typing import Any, ClassVar, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import xlogy
 
-from pipelinelib.classifier.solver import fit_margins
-from pipelinelib.classifier.weighting import idf, lengths, unit_rows
-from pipelinelib.credibility.factors import log_factor
+from pipelinelib.classifier.lesson import Lesson, scale_rows
+from pipelinelib.classifier.scorers import LogFactor, Scorer
+from pipelinelib.classifier.solver import Objective, fit_margins
+from pipelinelib.classifier.weighting import for_entries, with_data
 from pipelinelib.errors import InputError, suggestion
+from pipelinelib.stats.measures import ratio
 
 PSEUDO_DOCUMENTS = 0.3
 CLASS_CREDIBILITY_POWER = 0.7
 ENTROPY_POWER = 0.75
 BAYES_SMOOTHING = 0.1
-SPARSE_BELOW = 0.1  # the share of weights that are not zero
 
 
 class Voter(Protocol):
-    """What the blend needs. To be saved, a voter is also a dataclass that `VOTERS` lists."""
-
     kind: ClassVar[str]
-    block: ClassVar[str]
+    blocks: ClassVar[tuple[str, ...]]  # it needs the first, and reads the others if they are there
     usual_weight: ClassVar[float]  # where the blend starts, and stays with little to learn from
 
-    def fit(self, values: sparse.csr_array, mass: NDArray) -> Self:
-        """A fitted copy. `values` is the voter's block, shape (documents, tokens).
-
-        `mass`, shape (documents, classes), has each document's weight at its class, and else 0.
-        """
-
-    def score(self, values: sparse.csr_array) -> NDArray:
-        """Shape (documents, classes)."""
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        """Scorers whose scores add up to this voter's."""
 
 
-@dataclass(frozen=True, eq=False)
-class LinearVoter:
-    """score = values @ weights / |values * scale| + intercept."""
-
-    kind: ClassVar[str]
-    block: ClassVar[str] = "terms"
-    usual_weight: ClassVar[float]
-    # These are None until it is fitted.
-    squared_scale: Any = field(default=None, repr=False)  # (tokens, classes), or (tokens, 1)
-    weights: Any = field(default=None, repr=False)  # (tokens, classes), dense or sparse
-    intercept: Any = field(default=None, repr=False)  # (classes,)
-
-    def score(self, values: sparse.csr_array) -> NDArray:
-        return dense(values @ self.weights) / lengths(values, self.squared_scale) + self.intercept
-
-    def contributions(self, values: sparse.csr_array, label: NDArray) -> NDArray:
-        """What each stored entry of `values` adds to its document's score for its `label`."""
-        row = np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
-        length = lengths(values, self.squared_scale)
-        own_length = length[row, label[row] % length.shape[1]]
-        return values.data * dense(self.weights[values.indices, label[row]]) / own_length
-
-    def _fitted(self, scale: NDArray, weights: NDArray, intercept: NDArray | None = None) -> Self:
-        is_sparse = np.count_nonzero(weights) < SPARSE_BELOW * weights.size
-        return replace(
-            self,
-            squared_scale=scale**2,
-            weights=sparse.csr_array(weights) if is_sparse else weights,
-            intercept=np.zeros(weights.shape[1]) if intercept is None else intercept,
-        )
+def fit_scaled(
+    lesson: Lesson,
+    blocks: Sequence[str],
+    rows: sparse.csr_array,
+    scale: NDArray,
+    objective: Objective,
+) -> Sequence[Scorer]:
+    """SVMs on `rows` times one `scale` for all classes, at a mean squared length of 1."""
+    data = rows.data * scale.astype(np.float32).take(rows.indices)
+    shrink = np.float32(np.sqrt(ratio(rows.shape[0], np.square(data).sum())))
+    scaled = with_data(rows, data * shrink)
+    weights, intercept = fit_margins(scaled, lesson.mass, objective, None, lesson.threads)
+    scale_rows(weights, (scale * shrink).astype(np.float32))
+    return lesson.scorers(blocks, weights, intercept)
 
 
-def dense(values: Any) -> NDArray:
-    return values.toarray() if sparse.issparse(values) else values
+class PlainSVM:
+    """No credibility, and every document counts alike. It leads where there are many classes."""
+
+    kind: ClassVar[str] = "plain_svm"
+    blocks: ClassVar[tuple[str, ...]] = ("terms", "pairs", "letters")
+    usual_weight: ClassVar[float] = 1.5
+
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        # On long documents, pairs would double its work for no gain.
+        blocks = self.blocks if lesson.present(["letters"]) else ("terms",)
+        rows, idf = lesson.joined(blocks)
+        scale = np.sqrt(ratio(1, idf))
+        return fit_scaled(lesson, blocks, rows, scale, Objective(2, balanced=False))
 
 
-class SVMVoter(LinearVoter):
-    def fit(self, values: sparse.csr_array, mass: NDArray) -> Self:
-        scale = self.scale(values, mass)
-        return self._fitted(scale, *fit_margins(values, mass, scale))
-
-    def scale(self, values: sparse.csr_array, mass: NDArray) -> NDArray:
-        return idf(values)[:, None]
-
-
-class CredibilitySVM(SVMVoter):
+class CredibilitySVM:
     """A term is credible for a class as far as its rate there differs from its rate elsewhere."""
 
-    kind = "credibility_svm"
-    usual_weight = 1.5
+    kind: ClassVar[str] = "credibility_svm"
+    blocks: ClassVar[tuple[str, ...]] = ("terms", "pairs")
+    usual_weight: ClassVar[float] = 1.2
 
-    def scale(self, values: sparse.csr_array, mass: NDArray) -> NDArray:
-        inside = values.sign().T @ mass
-        total = inside.sum(axis=1, keepdims=True)
-        smoothing = PSEUDO_DOCUMENTS * np.maximum(np.count_nonzero(total), 1)
-        here, elsewhere = (
-            (part + PSEUDO_DOCUMENTS) / (part.sum(axis=0) + smoothing)
-            for part in (inside, total - inside)
-        )
-        credibility = np.abs(np.log(here / elsewhere))
-        return credibility**CLASS_CREDIBILITY_POWER * np.sqrt(idf(values))[:, None]
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        rows, idf = lesson.joined(self.blocks)
+        inside = lesson.class_holders(rows)
+        totals = inside.sum(axis=0)
+        sizes = inside.sum(axis=1)
+        smoothing = PSEUDO_DOCUMENTS * max(int(np.count_nonzero(totals)), 1)
+        size_ratio = (sizes.sum() - sizes + smoothing) / (sizes + smoothing)
+        distinct_totals, which_total = np.unique(totals, return_inverse=True)
+        inverse_idf = ratio(1, idf).astype(np.float32)[:, None]
+
+        def squared_credibility(here: Any, total: NDArray, classes: NDArray) -> NDArray:
+            odds = (here + PSEUDO_DOCUMENTS) / (np.maximum(total - here, 0) + PSEUDO_DOCUMENTS)
+            return np.abs(np.log(odds * size_ratio[classes])) ** (2 * CLASS_CREDIBILITY_POWER)
+
+        def class_scale(classes: NDArray, squared: NDArray) -> None:
+            # Most terms are absent from most classes, and then only their totals tell them apart.
+            absent = squared_credibility(0, distinct_totals[:, None], classes).astype(np.float32)
+            absent.take(which_total, axis=0, out=squared, mode="clip")
+            present = inside[classes].tocoo()
+            squared[present.col, present.row] = squared_credibility(
+                present.data, totals[present.col], classes[present.row]
+            )
+            squared *= inverse_idf
+
+        fitted = fit_margins(rows, lesson.mass, Objective(0.5), class_scale, lesson.threads)
+        return lesson.scorers(self.blocks, *fitted)
 
 
-class EntropySVM(SVMVoter):
+class EntropySVM:
     """A term is credible when few classes use it, whatever their sizes."""
 
-    kind = "entropy_svm"
-    usual_weight = 1.5
+    kind: ClassVar[str] = "entropy_svm"
+    blocks: ClassVar[tuple[str, ...]] = ("terms", "letters")
+    usual_weight: ClassVar[float] = 1.2
 
-    def scale(self, values: sparse.csr_array, mass: NDArray) -> NDArray:
-        inside = values.sign().T @ mass
-        spread = inside * inside.sum() / np.maximum(inside.sum(axis=0), 1) + PSEUDO_DOCUMENTS
-        spread /= spread.sum(axis=1, keepdims=True)
-        entropy = -xlogy(spread, spread).sum(axis=1) / np.log(max(mass.shape[1], 2))
-        credibility = np.maximum(1 - entropy, 0)
-        return (credibility**ENTROPY_POWER * np.sqrt(idf(values)))[:, None]
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        rows, idf = lesson.joined(self.blocks)
+        inside = lesson.class_holders(rows)
+        classes = inside.shape[0]
+        sizes = inside.sum(axis=1, dtype=np.float64)
+        even = inside.data * for_entries(inside, sizes.sum() / np.maximum(sizes, 1))
+
+        def sum_over_classes(of_present: NDArray, of_absent: float) -> NDArray:
+            return with_data(inside, of_present - of_absent).sum(axis=0) + classes * of_absent
+
+        spread = even + PSEUDO_DOCUMENTS
+        total = sum_over_classes(spread, PSEUDO_DOCUMENTS)
+        logs = sum_over_classes(
+            spread * np.log(spread), PSEUDO_DOCUMENTS * np.log(PSEUDO_DOCUMENTS)
+        )
+        entropy = (np.log(total) - logs / total) / np.log(max(classes, 2))
+        scale = np.maximum(1 - entropy, 0) ** ENTROPY_POWER * np.sqrt(ratio(1, idf))
+        return fit_scaled(lesson, self.blocks, rows, scale, Objective(0.5))
 
 
-class LinkSVM(SVMVoter):
-    kind = "link_svm"
-    block = "neighbours_and_authors"
-    usual_weight = 0.3
+class LinkSVM:
+    kind: ClassVar[str] = "link_svm"
+    blocks: ClassVar[tuple[str, ...]] = ("neighbours_and_authors",)
+    usual_weight: ClassVar[float] = 0.3
+
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        rows, _ = lesson.joined(self.blocks)
+        fitted = fit_margins(rows, lesson.mass, Objective(0.5), None, lesson.threads)
+        return lesson.scorers(self.blocks, *fitted)
 
 
-def class_sums(values: sparse.csr_array, mass: NDArray) -> tuple[NDArray, NDArray]:
-    """idf as a column, and each class's sum of unit tf-idf rows."""
-    scale = idf(values)
-    return scale[:, None], unit_rows(values, scale).T @ mass
-
-
-class Bayes(LinearVoter):
+class Bayes:
     """Naive Bayes on tf-idf, smoothed towards the whole collection for small classes' sake."""
 
-    kind = "bayes"
-    usual_weight = 0.3
+    kind: ClassVar[str] = "bayes"
+    blocks: ClassVar[tuple[str, ...]] = ("terms", "pairs")
+    usual_weight: ClassVar[float] = 0.3
 
-    def fit(self, values: sparse.csr_array, mass: NDArray) -> Self:
-        scale, sums = class_sums(values, mass)
-        overall = sums.sum(axis=1, keepdims=True)
-        smoothing = BAYES_SMOOTHING * np.maximum(np.count_nonzero(scale), 1)
-        lift = sums * overall.sum() / np.where(overall > 0, overall, 1)
-        evidence = np.log((lift + smoothing) / (sums.sum(axis=0) + smoothing))
-        return self._fitted(scale, evidence * scale)
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        rows, idf = lesson.joined(self.blocks)
+        sums = lesson.class_sums(rows)
+        overall = sums.sum(axis=0)
+        smoothing = BAYES_SMOOTHING * max(int(np.count_nonzero(idf)), 1)
+        lift = sums.data * overall.sum() / overall[sums.indices]
+        length = len(lesson.present(self.blocks)) ** 0.5
+        evidence = with_data(sums, np.log1p(lift / smoothing) / length)
+        base = -np.log1p(sums.sum(axis=1) / smoothing) / length
+        return lesson.scorers(self.blocks, evidence.T.tocsr(), base=base)
 
 
 class Time(Bayes):
     kind = "time"
-    block = "year"
+    blocks = ("year",)
     usual_weight = 0.1
 
 
-class Overlap(LinearVoter):
+class Overlap:
     """The cosine with every training document of a class, summed by token, never pair by pair."""
 
-    def fit(self, values: sparse.csr_array, mass: NDArray) -> Self:
-        scale, sums = class_sums(values, mass)
-        return self._fitted(scale, sums * scale)
+    kind: ClassVar[str]
+    blocks: ClassVar[tuple[str, ...]]
+    usual_weight: ClassVar[float]
 
-    def score(self, values: sparse.csr_array) -> NDArray:
-        return log_factor(super().score(values))
+    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
+        sums = lesson.class_sums(lesson.joined(self.blocks).rows)
+        return [LogFactor(*lesson.scorers(self.blocks, sums.T.tocsr()))]
 
 
 class Amsler(Overlap):
     kind = "amsler"
-    block = "neighbours"
+    blocks = ("neighbours",)
     usual_weight = 0.3
 
 
 class Coupling(Overlap):
     kind = "coupling"
-    block = "references"
+    blocks = ("references",)
     usual_weight = 0.1
 
 
 class Cocitation(Overlap):
     kind = "cocitation"
-    block = "cited_by"
+    blocks = ("cited_by",)
     usual_weight = 0.1
 
 
-VOTERS: dict[str, Any] = {
-    voter.kind: voter
-    for voter in (CredibilitySVM, EntropySVM, Bayes, Amsler, Coupling, Cocitation, LinkSVM, Time)
-}
+OF_TEXT = (PlainSVM, CredibilitySVM, EntropySVM, Bayes)
+OF_LINKS = (Amsler, Coupling, Cocitation, LinkSVM, Time)
+VOTERS: dict[str, Any] = {voter.kind: voter for voter in (*OF_TEXT, *OF_LINKS)}
 Choice = Sequence[str | Voter] | None  # of voters, by name or as objects; None is all of them
 
 
-def chosen_voters(choice: Choice, blocks: Iterable[str]) -> list[Voter]:
+def chosen_voters(choice: Choice, blocks: Collection[str]) -> list[Voter]:
     """The chosen voters for which there is a block."""
     voters = []
     for voter in VOTERS if choice is None else [choice] if isinstance(choice, str) else choice:
@@ -193,7 +202,7 @@ def chosen_voters(choice: Choice, blocks: Iterable[str]) -> list[Voter]:
             known = suggestion(voter, VOTERS) or f" The voters are {', '.join(VOTERS)}."
             raise InputError(f"There is no voter {voter!r}.{known}")
         voters.append(VOTERS[voter]() if isinstance(voter, str) else voter)
-    usable = [voter for voter in voters if voter.block in blocks]
-    if not any(voter.block == "terms" for voter in usable):
+    usable = [voter for voter in voters if voter.blocks[0] in blocks]
+    if not any("terms" in voter.blocks for voter in usable):
         raise InputError("voters must include one that reads the text, such as 'entropy_svm'.")
     return usable

@@ -14,6 +14,7 @@ from scipy import sparse
 
 from pipelinelib.corpus.batches import Rows
 from pipelinelib.corpus.stored import counts_of
+from pipelinelib.corpus.tokenise import with_sorted_terms
 from pipelinelib.errors import InputError
 from pipelinelib.files import parquet
 
@@ -64,15 +65,7 @@ class Documents:
 
     def with_sorted_terms(self) -> "Documents":
         """Only the terms that occur, in sorted order."""
-        used = np.flatnonzero(np.bincount(self.X.indices, minlength=len(self.vocabulary)))
-        order = np.array(sorted(used.tolist(), key=self.vocabulary.__getitem__), int)
-        column = np.zeros(len(self.vocabulary), np.int32)
-        column[order] = np.arange(len(order))
-        X = sparse.csr_array(
-            (self.X.data, column[self.X.indices], self.X.indptr), (len(self.rows), len(order))
-        )
-        # Two transpositions sort the rows in linear time.
-        return Documents(self.rows, X.tocsc().tocsr(), [self.vocabulary[i] for i in order])
+        return Documents(self.rows, *with_sorted_terms(self.X, self.vocabulary))
 
     def save(self, documents: Path, vocabulary: Path) -> None:
         rows = self.rows.assign(excerpt=excerpts(self.rows), **self._keys())

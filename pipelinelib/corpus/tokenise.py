@@ -107,6 +107,19 @@ class Tokeniser:
         return [self.columns.setdefault(term, len(self.columns)) for term in terms]
 
 
+def with_sorted_terms(
+    X: sparse.csr_array, vocabulary: Sequence[str]
+) -> tuple[sparse.csr_array, list[str]]:
+    """Only the terms that occur, in sorted order."""
+    used = np.flatnonzero(np.bincount(X.indices, minlength=len(vocabulary)))
+    order = sorted(used.tolist(), key=vocabulary.__getitem__)
+    column = np.zeros(len(vocabulary), np.int32)
+    column[order] = np.arange(len(order))
+    X = sparse.csr_array((X.data, column[X.indices], X.indptr), (X.shape[0], len(order)))
+    # Two transpositions sort the rows in linear time.
+    return X.tocsc().tocsr(), [vocabulary[term] for term in order]
+
+
 def split(texts: list[bytes]) -> tuple[NDArray, pa.Array]:
     pieces = pc.ascii_split_whitespace(pa.array(texts, pa.large_binary()).view(pa.large_string()))
     return pieces.offsets.to_numpy(), pieces.values

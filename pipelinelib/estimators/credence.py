@@ -5,7 +5,6 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.features import NEW, UNLINKED
 from pipelinelib.classifier.held_out import TrainingSet
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.training import Recipe, train
@@ -18,17 +17,24 @@ class CredenceClassifier(ProbabilisticClassifier):
 
     `voters` lists the voters to blend, by name or as objects; None is all that have something to
     go by. With `drop_noisy`, the least credible labels are left out if many labels look wrong.
+    `n_jobs` is the number of threads, by default one for each core. It does not change the result.
 
-    After `fit`, `held_out_probabilities_` has the training documents' calibrated probabilities
-    from the folds that held them out, as if nothing cited them yet.
+    After `fit`, `held_out_predictions_` and `held_out_confidence_` have the training documents'
+    answers from the folds that held them out, as if nothing cited them yet.
     """
 
     def __init__(
-        self, random_state: Any = None, *, voters: Choice = None, drop_noisy: bool = True
+        self,
+        random_state: Any = None,
+        *,
+        voters: Choice = None,
+        drop_noisy: bool = True,
+        n_jobs: int | None = None,
     ) -> None:
         self.random_state = random_state
         self.voters = voters
         self.drop_noisy = drop_noisy
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, links: Any = None, groups: Any = None) -> Self:
         """`X` holds term counts, shape (documents, terms).
@@ -40,9 +46,11 @@ class CredenceClassifier(ProbabilisticClassifier):
         """
         X, y = self._training_data(X, y)
         data = TrainingSet.of(Examples.of_counts(X, links, groups), y, Terms())
-        recipe = Recipe(self.voters, self.drop_noisy)
-        self.ensemble_, held_out, _ = train(data, recipe, seed_of(self.random_state))
-        self.held_out_probabilities_ = held_out.get(NEW, held_out[UNLINKED]).probabilities
+        recipe = Recipe(self.voters, self.drop_noisy, self.n_jobs)
+        trained = train(data, recipe, seed_of(self.random_state))
+        self.ensemble_ = trained.ensemble
+        self.held_out_predictions_ = self.classes_[trained.as_new.best]
+        self.held_out_confidence_ = trained.as_new.confidence
         return self
 
     def class_scores(self, X: Any, links: Any = None) -> NDArray:

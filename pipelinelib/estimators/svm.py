@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.svm import LinearSVC
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
-from pipelinelib.classifier.solver import linear_svm
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.weighting import Blocks, idf, unit_rows
 from pipelinelib.corpus.splits import inner_folds
@@ -16,6 +16,11 @@ from pipelinelib.estimators.base import CountClassifier, seed_of, two_sided
 
 COSTS = (0.1, 0.3, 1.0, 3.0)
 TUNING_FOLDS = 3
+
+
+def linear_svm(cost: float, class_weight: Any = None) -> LinearSVC:
+    """With liblinear's own default tolerance for this solver."""
+    return LinearSVC(C=cost, class_weight=class_weight, dual=True, tol=0.1, random_state=0)
 
 
 class TunedSVM(CountClassifier):
@@ -34,12 +39,12 @@ class TunedSVM(CountClassifier):
         correct = np.zeros(len(COSTS))
         for held in (folds == fold for fold in range(folds.max() + 1)):
             if len(np.unique(y[~held])) > 1:
-                features = joined(blocks, {kind: idf(blocks[kind][~held]) for kind in kinds})
+                features = joined(blocks, {kind: idf(blocks[kind].values[~held]) for kind in kinds})
                 training, test = features[~held], features[held]
                 fits = (linear_svm(cost, "balanced").fit(training, y[~held]) for cost in COSTS)
                 correct += [np.count_nonzero(svm.predict(test) == y[held]) for svm in fits]
         self.cost_ = COSTS[correct.argmax()]
-        self.idf_ = {kind: idf(blocks[kind]) for kind in kinds}
+        self.idf_ = {kind: idf(blocks[kind].values) for kind in kinds}
         self.svm_ = linear_svm(self.cost_, "balanced").fit(joined(blocks, self.idf_), y)
         return self
 
@@ -50,5 +55,6 @@ class TunedSVM(CountClassifier):
 
 def joined(blocks: Blocks, scales: dict[str, NDArray]) -> sparse.csr_array:
     return sparse.hstack(
-        [unit_rows(blocks[kind], scale) for kind, scale in scales.items()], format="csr"
+        [unit_rows(blocks[kind].values, scale).sorted_indices() for kind, scale in scales.items()],
+        format="csr",
     )

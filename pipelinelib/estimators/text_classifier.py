@@ -16,6 +16,7 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from pipelinelib.classifier.ensemble import Judgement
 from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.explanation import TellingTerms
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model, save_model
 from pipelinelib.classifier.terms import Terms
@@ -42,8 +43,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     `language` stems, and `stop_words` is "none", "builtin" or a file, as for the command. `encoder`
     must be None: this release has no encoders. A whole `random_state` is the command's `--seed`.
-    `class_weight`, "balanced" or a dict, multiplies each class's probability. `voters` and
-    `drop_noisy` are as for `CredenceClassifier`.
+    `class_weight`, "balanced" or a dict, multiplies each class's probability. `voters`,
+    `drop_noisy` and `n_jobs` are as for `CredenceClassifier`.
 
     After `fit`, `classes_` has the classes in sorted order, and `expectation_` the sentences in
     which `credence train` says what accuracy to expect.
@@ -59,6 +60,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         class_weight: Any = None,
         voters: Choice = None,
         drop_noisy: bool = True,
+        n_jobs: int | None = None,
     ) -> None:
         self.language = language
         self.encoder = encoder
@@ -67,6 +69,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         self.class_weight = class_weight
         self.voters = voters
         self.drop_noisy = drop_noisy
+        self.n_jobs = n_jobs
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -93,7 +96,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             labels,
             intake_of(reading, self.language, self.stop_words),
             as_seed(self.random_state),
-            Recipe(self.voters, self.drop_noisy),
+            Recipe(self.voters, self.drop_noisy, self.n_jobs),
             weights,
             class_weights(self.class_weight, labels, weights),
         )
@@ -121,7 +124,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         judgement = self._judged([text] if isinstance(text, str) else text)
         if len(judgement.situations) != 1:
             raise InputError("explain takes one text.")
-        return next(self.model_.telling_terms(judgement, None))
+        return TellingTerms(self.model_.ensemble, judgement, None).of_first()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a file that `load_model` and `credence predict` read."""

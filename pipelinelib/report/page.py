@@ -12,6 +12,7 @@ import yaml
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from pipelinelib.classifier.explanation import credible_terms
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model
 from pipelinelib.credibility.names import read_formula
@@ -151,7 +152,8 @@ def mistakes_table(cells: pd.DataFrame) -> Table:
 
 
 def terms_table(model: Model) -> Table:
-    rows = [[label, ", ".join(terms)] for label, terms in model.credible_terms(TERMS_SHOWN).items()]
+    terms = map(", ".join, credible_terms(model.ensemble, TERMS_SHOWN))
+    rows = list(zip(model.classes, terms, strict=True))
     caption = "The most credible terms: those that the saved model weighs most for each class."
     return Table("terms", caption, ["Class", "Terms"], rows)
 

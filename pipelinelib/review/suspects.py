@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 
 from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.held_out import TrainingSet
+from pipelinelib.classifier.held_out import TrainingSet, usual_weights
 from pipelinelib.classifier.noise import label_credibility, true_class_posterior, without_noise
+from pipelinelib.classifier.shortlist import Shortlist, mean_of
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import VOTERS, Choice, chosen_voters
 from pipelinelib.corpus.copies import copies_sentences
 from pipelinelib.corpus.documents import Documents, excerpts
 from pipelinelib.errors import counted
 from pipelinelib.randomness import stream_seed
+from pipelinelib.threads import thread_count
 
 FOLDS = 3
 PASSES = 2
@@ -41,17 +43,19 @@ def rank_suspects(
     voters = chosen_voters(judges, data.blocks)
     judged = data.are_judged()
     trusted = np.ones(len(y), bool)
-    passes = []
+    passes: list[Shortlist] = []
     for number in range(PASSES):
         folds = data.folds(FOLDS, stream_seed(seed, "suspects", number))
-        (held_out,) = data.held_out(voters, folds, [data.blocks], trusted)
-        passes.append(held_out.votes)
-        votes = np.mean(passes, axis=0)
-        scores = Blend.fit(voters, votes, data.mass * judged[:, None]).scores(votes)
-        posterior = true_class_posterior(without_noise(scores, y), y)
-        credibility = label_credibility(posterior, y, judged)
+        listed = passes[0].classes if passes else None
+        passes += data.held_out(voters, folds, [{}], thread_count(), trusted, listed)
+        votes = mean_of(passes)
+        blend = Blend.fit(usual_weights(voters), votes, y, data.importance * judged, len(classes))
+        contest = blend.contest(votes, y)
+        posterior = true_class_posterior(without_noise(contest))
+        credibility = label_credibility(posterior, judged)
         trusted = credibility >= TRUSTED_FROM
-    suggested = classes[np.where(data.mass > 0, -1, posterior).argmax(axis=1)]
+    rival = np.where(contest.classes == y[:, None], -1, posterior).argmax(axis=1)
+    suggested = classes[contest.classes[np.arange(len(y)), rival]]
     likely_wrong = round((1 - credibility).sum())
     notes = [*copies_sentences(data.copies), advice(likely_wrong, len(y))]
     return Suspects(credibility, suggested, likely_wrong, notes)

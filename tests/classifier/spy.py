@@ -1,20 +1,16 @@
 from pipelinelib.classifier.voters import Bayes
 
 
-class Spy:
+class Spy(Bayes):
     """A voter of the user's own: naive Bayes, which notes how many documents each fit is given."""
 
     kind = "spy"
     usual_weight = 1.0
 
     def __init__(self, block="terms"):
-        self.block = block
+        self.blocks = (block,)
         self.sizes = []
 
-    def fit(self, values, mass):
-        self.sizes.append(len(mass))
-
-        class Fitted(Bayes):
-            block = self.block
-
-        return Fitted().fit(values, mass)
+    def fit(self, lesson):
+        self.sizes.append(lesson.mass.shape[0])
+        return super().fit(lesson)

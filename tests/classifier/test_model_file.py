@@ -10,6 +10,7 @@ import pytest
 from scipy import sparse
 
 from pipelinelib import TextClassifier, load_model
+from pipelinelib.classifier import scorers
 from pipelinelib.classifier.voters import Bayes
 from pipelinelib.errors import InputError
 from tests.cli.running import credence
@@ -21,7 +22,9 @@ VERSION_1 = Path(__file__).with_name("version1.model")
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     rows = pd.DataFrame(papers(0, 300, [f"class {n}" for n in range(30)]))
-    model = TextClassifier("english").fit(rows, rows.label)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(scorers, "MOST_DENSE_WEIGHTS", 0)
+        model = TextClassifier("english").fit(rows, rows.label)
     path = tmp_path_factory.mktemp("saved") / "model"
     model.save(path)
     return model, path, rows
@@ -44,7 +47,7 @@ def as_npy(array):
 def test_a_model_comes_back_whole_with_its_sparse_weights(saved, tmp_path):
     model, path, rows = saved
     loaded = load_model(path)
-    assert any(sparse.issparse(voter.weights) for voter in loaded.model_.ensemble.voters)
+    assert sparse.issparse(loaded.model_.ensemble.panels["unlinked"].scorers[0].weights)
     assert (loaded.predict_proba(rows) == model.predict_proba(rows)).all()
     assert loaded.expectation_ == model.expectation_
     loaded.save(tmp_path / "again")
@@ -58,7 +61,7 @@ def test_a_model_comes_back_whole_with_its_sparse_weights(saved, tmp_path):
         ("bias.npy", lambda _: as_npy(np.zeros(7)), "damaged"),
         ("indices.npy", lambda old: as_npy(np.load(io.BytesIO(old)) + 10**6), "damaged"),
         (".json", lambda _: json.dumps({"format": "credence-model", "version": 99}), "99.*Upgrade"),
-        (".json", lambda old: old.replace(b'"bayes"', b'"os.system"'), "not know: 'os.system'"),
+        (".json", lambda old: old.replace(b'"linear"', b'"os.system"'), "not know: 'os.system'"),
         (".json", lambda old: old.replace(b'"slope"', b'"thresholds"'), "not know: 'thresholds'"),
     ],
     ids=range(6),
@@ -71,11 +74,15 @@ def test_loading_runs_no_code_and_names_what_it_cannot_read(
 
 
 def test_a_voter_of_ones_own_is_not_saved_as_another(saved, tmp_path):
-    class Mine(Bayes):
+    class Mine(scorers.Linear):
         pass
 
+    class Voter(Bayes):
+        def fit(self, lesson):
+            return [Mine(**vars(scorer)) for scorer in super().fit(lesson)]
+
     with pytest.raises(InputError, match="cannot hold a Mine"):
-        TextClassifier(voters=[Mine()]).fit(saved[2].text, saved[2].label).save(tmp_path / "m")
+        TextClassifier(voters=[Voter()]).fit(saved[2].text, saved[2].label).save(tmp_path / "m")
     assert not list(tmp_path.iterdir())
 
 

@@ -52,15 +52,17 @@ def test_a_threshold_gives_fresh_documents_the_promised_accuracy():
 class Noise:
     kind = "noise"
     block = "terms"
+    blocks = (block,)
     usual_weight = 0.0
 
     def __init__(self, seed):
         self.seed = seed
 
-    def fit(self, values, mass):
-        return self
+    def fit(self, lesson):
+        return [self]
 
-    def score(self, values):
+    def score(self, features):
+        values = features.values
         return values @ np.random.default_rng(self.seed).normal(size=(values.shape[1], 2))
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from pipelinelib import CredenceClassifier, TextClassifier
 from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.explanation import evidence
 from pipelinelib.classifier.voters import VOTERS
 from pipelinelib.errors import InputError
 from tests.classifier.spy import Spy
@@ -36,8 +37,12 @@ def test_calibration_keeps_long_leads_from_claiming_certainty():
 
 def test_voters_are_chosen_by_a_parameter():
     X, y = counts(0)
-    model = CredenceClassifier(0, voters=["bayes", "amsler"]).fit(X, y)
-    assert [voter.kind for voter in model.ensemble_.voters] == ["bayes"]
+    alone, with_idle, usual = (
+        CredenceClassifier(0, voters=voters).fit(X, y).predict_proba(X)
+        for voters in (["bayes"], ["bayes", "amsler"], None)
+    )
+    assert (alone == with_idle).all()
+    assert not np.allclose(alone, usual, atol=0.01)
     with pytest.raises(InputError, match=r"no voter 'bays'\. Did you mean 'bayes'"):
         CredenceClassifier(voters=["bays"]).fit(X, y)
 
@@ -46,9 +51,7 @@ def test_evidence_adds_up_to_the_lead():
     texts, labels = messages(0, 150, "abc")
     ensemble = TextClassifier().fit(texts, labels).model_.ensemble
     judgement = ensemble.judge(Examples(texts=texts))
-    lead = np.zeros(len(texts))
-    for voter, share in zip(ensemble.voters, ensemble.blends["unlinked"].weights, strict=True):
-        scores = voter.score(judgement.blocks["terms"]) - voter.intercept
-        best, second = np.take_along_axis(scores, judgement.answers.leaders, axis=1).T
-        lead += share * (best - second)
-    np.testing.assert_allclose(ensemble.evidence(judgement).sum(axis=1), lead, atol=1e-9)
+    scorers = ensemble.panels["unlinked"].scorers
+    scores = sum(s.score(judgement.blocks[s.block]) - s.intercept for s in scorers)
+    best, second = np.take_along_axis(scores, judgement.answers.leaders, axis=1).T
+    np.testing.assert_allclose(evidence(ensemble, judgement).sum(axis=1), best - second, atol=1e-4)

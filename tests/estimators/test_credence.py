@@ -35,8 +35,8 @@ def test_confidence_is_calibrated_on_noisy_labels():
 def test_copies_do_not_vouch_for_each_other():
     X, _ = counts(2, 100, 300, rate=0.1)
     y = np.tile(np.random.default_rng(0).integers(2, size=100), 4)
-    held_out = CredenceClassifier(0).fit(np.tile(X, (4, 1)), y).held_out_probabilities_
-    assert np.mean(held_out.argmax(axis=1) == y) < 0.7
+    held_out = CredenceClassifier(0).fit(np.tile(X, (4, 1)), y).held_out_predictions_
+    assert np.mean(held_out == y) < 0.7
 
 
 def test_links_help_and_a_decision_ignores_its_batch():
@@ -68,6 +68,6 @@ def test_a_later_year_counts_as_the_newest():
     assert list(model.predict(X[:2], {"year": [1990, 2030]})) == [False, True]
 
 
-def test_too_many_weights_are_refused_at_once():
+def test_too_many_scores_are_refused_at_once():
     with pytest.raises(InputError, match="Check that `label` is the right column"):
-        CredenceClassifier().fit(sparse.eye_array(30_000, format="csr"), np.arange(30_000) // 3)
+        CredenceClassifier().fit(sparse.eye_array(90_000, format="csr"), np.arange(90_000) // 3)

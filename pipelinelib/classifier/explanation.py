@@ -1,0 +1,83 @@
+"""The words behind a model's answers."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib.classifier.ensemble import Ensemble, Judgement
+from pipelinelib.classifier.features import UNLINKED
+from pipelinelib.classifier.scorers import Linear
+from pipelinelib.classifier.weighting import dense, for_entries, with_data
+
+
+def leads_of_parts(ensemble: Ensemble, judgement: Judgement, block: str) -> sparse.csr_array:
+    """Shape (documents, parts): what each adds to the label's lead over the runner-up."""
+    features = judgement.blocks[block]
+    label, runner_up = judgement.answers.leaders.T
+    total = np.zeros(features.parts.nnz)
+    for panel, rows in ensemble.panels_for(judgement.situations):
+        for scorer, share in zip(panel.scorers, panel.shares, strict=True):
+            if isinstance(scorer, Linear) and scorer.block == block:
+                lead = scorer.lead(features, label, runner_up)
+                total += for_entries(features.parts, share * rows) * lead
+    return with_data(features.parts, total)
+
+
+def evidence(ensemble: Ensemble, judgement: Judgement) -> sparse.csr_array:
+    """As `leads_of_parts`, for the words of `judgement.examples`."""
+    return leads_of_parts(ensemble, judgement, "terms")
+
+
+class TellingTerms:
+    """For each document, up to `number` terms that favour its label, strongest first."""
+
+    def __init__(self, ensemble: Ensemble, judgement: Judgement, number: int | None) -> None:
+        leads = evidence(ensemble, judgement)
+        documents = np.arange(leads.shape[0] + 1)
+        favours = np.flatnonzero(leads.data > 0)
+        rows = for_entries(leads, documents[:-1])[favours]
+        # Positive floats are in the order of their bits, so one key sorts by row and strength.
+        bits = leads.data[favours].astype(np.float32).view(np.int32)
+        order = favours[np.argsort((rows << 32) - bits, kind="stable")]
+        rank = np.arange(len(rows)) - np.searchsorted(rows, documents)[rows]
+        is_shown = rank < (number or len(rows))
+        self._starts = np.searchsorted(rows[is_shown], documents).tolist()
+        self._strengths = leads.data[order[is_shown]]
+        self._columns = leads.indices[order[is_shown]]
+        self._examples = judgement.examples
+
+    def of_first(self) -> dict[str, float]:
+        """The first document's terms, with what each adds to the lead."""
+        stop = self._starts[1]
+        return dict(zip(self._names()[:stop], self._strengths[:stop].tolist(), strict=True))
+
+    def lines(self) -> list[str]:
+        """Each document's terms, with spaces between them."""
+        names = self._names()
+        return [" ".join(names[start:stop]) for start, stop in pairwise(self._starts)]
+
+    def _names(self) -> list[str]:
+        vocabulary: Any = self._examples.vocabulary
+        return list(map(vocabulary.__getitem__, self._columns.tolist()))
+
+
+def credible_terms(ensemble: Ensemble, number: int) -> list[list[str]]:
+    """For each class, the terms that weigh most for it, against the mean of the classes."""
+    vocabulary = ensemble.featuriser.terms.vocabulary
+    panel = ensemble.panels[UNLINKED]
+    weights: Any = sum(
+        sparse.csc_array(scorer.weights) * share
+        for scorer, share in zip(panel.scorers, panel.shares, strict=True)
+        if isinstance(scorer, Linear) and scorer.block == "terms"
+    )
+    mean = weights.mean(axis=1)
+    found = []
+    for label in range(weights.shape[1]):
+        lead: NDArray = dense(weights[:, [label]])[:, 0] - mean
+        favour = np.flatnonzero(lead > 0)
+        strongest = favour[np.argsort(-lead[favour], kind="stable")[:number]]
+        found.append([vocabulary[term] for term in strongest])
+    return found
