@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 
 HALVES = ("evolution", "validation")
 
@@ -18,7 +18,7 @@ HALVES = ("evolution", "validation")
 def counts_of(documents: pa.Table) -> sparse.csr_array:
     terms, counts = (documents[name].combine_chunks() for name in ("terms", "counts"))
     indices, data, starts = (
-        parquet.to_numpy(array).copy() for array in (terms.values, counts.values, terms.offsets)
+        arrow.to_numpy(array).copy() for array in (terms.values, counts.values, terms.offsets)
     )
     return sparse.csr_array((data, indices, starts), (len(terms), indices.max(initial=-1) + 1))
 
@@ -45,7 +45,7 @@ class Half:
 
     def columns(self, documents: Path, names: Iterable[str]) -> dict[str, list[Any]]:
         """Further columns of documents.parquet, for this half."""
-        return parquet.read(documents, list(names)).take(parquet.to_arrow(self.rows)).to_pydict()
+        return parquet.read(documents, list(names)).take(arrow.to_arrow(self.rows)).to_pydict()
 
 
 def half_rows(splits: pa.Table, half: str) -> NDArray:
@@ -56,16 +56,16 @@ def half_rows(splits: pa.Table, half: str) -> NDArray:
 def load_half(documents: Path, splits: Path, half: str) -> Half:
     assigned = parquet.read(splits)
     chosen = half_rows(assigned, half)
-    rows, y, fold = (parquet.to_numpy(assigned[name]) for name in ("row", "class", "fold"))
+    rows, y, fold = (arrow.to_numpy(assigned[name]) for name in ("row", "class", "fold"))
     X = counts_of(parquet.read(documents, ["terms", "counts"]))[rows[chosen]]
     pa.default_memory_pool().release_unused()  # or Arrow keeps the whole collection's worth
-    examples = parquet.to_arrow(rows[np.unique(y, return_index=True)[1]])
+    examples = arrow.to_arrow(rows[np.unique(y, return_index=True)[1]])
     return Half(
         rows[chosen],
-        assigned["id"].combine_chunks().take(parquet.to_arrow(chosen)),
+        assigned["id"].combine_chunks().take(arrow.to_arrow(chosen)),
         X,
         y[chosen],
         parquet.read(documents, ["label"])["label"].take(examples).to_pylist(),
         fold[chosen],
-        parquet.to_numpy(assigned["group"])[chosen],
+        arrow.to_numpy(assigned["group"])[chosen],
     )

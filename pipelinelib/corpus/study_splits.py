@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pipelinelib.corpus.copies import copies_sentences, merged_groups, near_copy_groups
 from pipelinelib.corpus.splits import halves_and_folds, set_aside
 from pipelinelib.corpus.stored import HALVES, counts_of
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 
 PAPERS_VIEW = (
     "As in the paper, a tested document keeps the citations that it has received. "
@@ -30,7 +30,7 @@ def split_collection(
     table = parquet.read(documents, ["id", "label", "terms_key", "group", "cited_by"])
     ids, labels, names = (np.array(table[c].to_pylist(), object) for c in ("id", "label", "group"))
     rows = np.flatnonzero([label is not None for label in labels])
-    keys = parquet.to_numpy(table["terms_key"])
+    keys = arrow.to_numpy(table["terms_key"])
     smallest = min_class_size or 2 * folds
     reasons, notes = set_aside(labels[rows], keys[rows], duplicates, smallest, folds)
     aside = [row for row in zip(ids[rows], labels[rows], reasons, strict=True) if row[2]]
@@ -46,8 +46,8 @@ def split_collection(
     if any(table["cited_by"].to_pylist()):
         notes.append(PAPERS_VIEW)
     columns = {
-        "id": parquet.strings(ids[rows]),
-        "half": parquet.strings(HALVES[number] for number in half),
+        "id": arrow.strings(ids[rows]),
+        "half": arrow.strings(HALVES[number] for number in half),
         "fold": fold,
         "class": y,
         "row": rows,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pipelinelib.credibility.features import FEATURE_METRICS
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.credibility.terminals import CELL_TERMINALS, TERM_TERMINALS
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 
 Paths = Mapping[str, Path]
 
@@ -35,7 +35,7 @@ def write_tables(tables: Iterable[MetricTable], terms: Path, profiles: Path, cel
 
 def read_columns(path: Path, names: list[str], fold: int) -> dict[str, NDArray]:
     table = parquet.read(path, names, fold)
-    return {name: parquet.to_numpy(table[name]) for name in names}
+    return {name: arrow.to_numpy(table[name]) for name in names}
 
 
 def read_table(

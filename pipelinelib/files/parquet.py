@@ -1,10 +1,6 @@
-"""NumPy arrays to and from Parquet.
+"""NumPy arrays to and from Parquet."""
 
-pyarrow's own conversions import pandas, which takes longer than a short job's work,
-so plain columns are handed over as buffers.
-"""
-
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -12,25 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-
-def to_arrow(values: NDArray | pa.Array) -> pa.Array:
-    if not isinstance(values, np.ndarray):
-        return values
-    buffers = [None, pa.py_buffer(np.ascontiguousarray(values))]
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
-
-
-def to_numpy(column: pa.Array | pa.ChunkedArray) -> NDArray:
-    """A read-only view of a numeric column without nulls."""
-    whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-    return np.from_dlpack(whole)
-
-
-def strings(values: Iterable[str]) -> pa.Array:
-    encoded = [value.encode() for value in values]
-    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
-    return pa.Array.from_buffers(pa.string(), len(encoded), buffers)
+from pipelinelib.files.arrow import to_arrow
 
 
 def as_table(columns: Mapping[str, NDArray | pa.Array]) -> pa.Table:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pipelinelib.corpus.stored import HALVES, half_rows
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 from pipelinelib.methods import CHAMPION, SHARED, base_of, references_of
 from pipelinelib.stats.measures import MEASURES
 from pipelinelib.stats.significance import paired_test
@@ -43,8 +43,8 @@ def by_fold(scores: pd.DataFrame) -> FoldScores:
 def document_keys(documents: Path, splits: Path) -> dict[str, NDArray]:
     """For each half, (keys, documents)."""
     table, assigned = parquet.read(documents, KEYS), parquet.read(splits)
-    keys = np.array([parquet.to_numpy(table[key]) for key in KEYS])[
-        :, parquet.to_numpy(assigned["row"])
+    keys = np.array([arrow.to_numpy(table[key]) for key in KEYS])[
+        :, arrow.to_numpy(assigned["row"])
     ]
     return {half: keys[:, half_rows(assigned, half)] for half in HALVES}
 

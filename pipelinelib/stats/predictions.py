@@ -7,7 +7,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pipelinelib.corpus.stored import Half
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 from pipelinelib.stats.measures import within_break_even
 
 
@@ -26,16 +26,16 @@ class FoldPredictions:
         ranked[test] = within_break_even(self.half.y[test], classes, strength)
 
     def write(self, path: Path, collection: str) -> None:
-        half, labels = self.half, parquet.strings(self.half.classes)
+        half, labels = self.half, arrow.strings(self.half.classes)
         tables = [
             parquet.as_table(
                 {
-                    "collection": parquet.strings([collection] * len(predicted)),
-                    "method": parquet.strings([method] * len(predicted)),
+                    "collection": arrow.strings([collection] * len(predicted)),
+                    "method": arrow.strings([method] * len(predicted)),
                     "id": half.ids,
                     "fold": half.fold,
-                    "label": labels.take(parquet.to_arrow(half.y)),
-                    "predicted": labels.take(parquet.to_arrow(predicted)),
+                    "label": labels.take(arrow.to_arrow(half.y)),
+                    "predicted": labels.take(arrow.to_arrow(predicted)),
                     "within_break_even": ranked,
                 }
             )
