@@ -58,6 +58,7 @@ rule suspects:
     input:
         documents=DOCUMENTS,
         vocabulary=VOCABULARY,
+        reading=READING,
     output:
         suspects=SUSPECTS,
     params:
@@ -71,6 +72,7 @@ rule suspects:
         {params.script} \
             --documents {input.documents:q} \
             --vocabulary {input.vocabulary:q} \
+            --reading {input.reading:q} \
             --seed {params.seed:q} \
             --suspects {output.suspects:q} \
             &> {log:q}

@@ -6,7 +6,7 @@ import numpy as np
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.factors import GraphFactors
 from pipelinelib.credibility.links import GRAPH_COLUMNS, as_links
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 from pipelinelib.progress import progress
 from pipelinelib.workflow.script import Output, run
 
@@ -25,7 +25,7 @@ def main(documents: Path, splits: Path, output: Output) -> None:
             values = {"citations": factors.citations(test), "authors": factors.authors(test)}
             document, label = np.nonzero(values["citations"] + values["authors"])
             keys = {
-                "id": parquet.strings(str(test[number].id) for number in document),
+                "id": arrow.strings(str(test[number].id) for number in document),
                 "document": document,
                 "class": label,
             }

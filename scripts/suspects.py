@@ -1,14 +1,16 @@
 from pathlib import Path
 
 from pipelinelib.corpus.documents import Documents
+from pipelinelib.files.json_files import read_json
 from pipelinelib.files.spreadsheet import write_frame
 from pipelinelib.review.suspects import suspects_of_collection
 from pipelinelib.workflow.script import Output, run
 
 
-def main(documents: Path, vocabulary: Path, seed: int, suspects: Output) -> None:
+def main(documents: Path, vocabulary: Path, reading: Path, seed: int, suspects: Output) -> None:
     """Rank a collection's labels by their credibility."""
-    table, advice = suspects_of_collection(Documents.load(documents, vocabulary), seed)
+    intake = read_json(reading)["intake"]
+    table, advice = suspects_of_collection(Documents.load(documents, vocabulary), intake, seed)
     write_frame(suspects, table)
     print(*advice, sep="\n")
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.corpus.batches import Rows, objects
+from pipelinelib.corpus.pairs import PairCounts
 from pipelinelib.credibility.links import LINK_COLUMNS, Link, as_links
 
 if TYPE_CHECKING:  # it imports pandas
@@ -18,13 +19,12 @@ if TYPE_CHECKING:  # it imports pandas
 
 @dataclass(frozen=True)
 class Examples:
-    """Either `texts` or `counts` is there. Counts save tokenising the texts again."""
+    """Either `texts` or `counts` is given. `Terms.counted` adds the counts and pairs of texts."""
 
     texts: Sequence[str] | None = None
     counts: sparse.csr_array | None = None  # (documents, terms)
-    vocabulary: Sequence[str] | None = (
-        None  # the columns of `counts`, unless they are just numbered
-    )
+    vocabulary: Sequence[str] | None = None  # the columns of `counts`, in order, if they have names
+    pairs: PairCounts | None = None
     links: list[Link] | None = None
     link_columns: frozenset[str] = frozenset()  # those that were given, even if blank
     groups: NDArray | None = None  # a name or None for each document
@@ -62,9 +62,11 @@ class Examples:
 
     @classmethod
     def of_documents(cls, documents: "Documents") -> Self:
-        return replace(
-            cls.of_rows(documents.rows), counts=documents.X, vocabulary=documents.vocabulary
-        )
+        """With their texts, unless the collection came as counts."""
+        examples = cls.of_rows(documents.rows)
+        if any(examples.texts or ()):
+            return examples
+        return replace(examples, counts=documents.X, vocabulary=documents.vocabulary)
 
     def __len__(self) -> int:
         return len(self.texts or ()) if self.counts is None else self.counts.shape[0]
@@ -79,6 +81,7 @@ class Examples:
             self,
             texts=picked(self.texts),
             counts=None if self.counts is None else self.counts[rows],
+            pairs=None if self.pairs is None else self.pairs[rows],
             links=picked(self.links),
             groups=None if self.groups is None else self.groups[rows],
         )

@@ -11,6 +11,7 @@ from pipelinelib.classifier.ensemble import Ensemble, Judgement
 from pipelinelib.classifier.features import UNLINKED
 from pipelinelib.classifier.scorers import Linear
 from pipelinelib.classifier.weighting import dense, for_entries, with_data
+from pipelinelib.corpus.tokenise import phrase
 
 
 def leads_of_parts(ensemble: Ensemble, judgement: Judgement, block: str) -> sparse.csr_array:
@@ -27,8 +28,22 @@ def leads_of_parts(ensemble: Ensemble, judgement: Judgement, block: str) -> spar
 
 
 def evidence(ensemble: Ensemble, judgement: Judgement) -> sparse.csr_array:
-    """As `leads_of_parts`, for the words of `judgement.examples`."""
-    return leads_of_parts(ensemble, judgement, "terms")
+    """As `leads_of_parts`, with a column for each word of the examples and then for each pair."""
+    words = leads_of_parts(ensemble, judgement, "terms")
+    if "letters" in judgement.blocks:
+        words.data += leads_of_parts(ensemble, judgement, "letters").data
+    pairs = judgement.examples.pairs
+    if pairs is None or "pairs" not in judgement.blocks:
+        return words
+    first, second = pairs.words.T
+    # What a word adds by opening the text is its own.
+    columns = np.where(first < 0, second, words.shape[1] + np.arange(len(first), dtype=np.int32))
+    leads = leads_of_parts(ensemble, judgement, "pairs")
+    shape = words.shape[0], words.shape[1] + len(first)
+    leads = sparse.csr_array((leads.data, columns[leads.indices], leads.indptr.copy()), shape)
+    leads.sum_duplicates()
+    words.resize(shape)
+    return words + leads
 
 
 class TellingTerms:
@@ -52,16 +67,23 @@ class TellingTerms:
     def of_first(self) -> dict[str, float]:
         """The first document's terms, with what each adds to the lead."""
         stop = self._starts[1]
-        return dict(zip(self._names()[:stop], self._strengths[:stop].tolist(), strict=True))
+        return dict(zip(self._names(" ")[:stop], self._strengths[:stop].tolist(), strict=True))
 
     def lines(self) -> list[str]:
-        """Each document's terms, with spaces between them."""
-        names = self._names()
+        """Each document's terms, with spaces between them and `_` inside a phrase."""
+        names = self._names("_")
         return [" ".join(names[start:stop]) for start, stop in pairwise(self._starts)]
 
-    def _names(self) -> list[str]:
+    def _names(self, space: str) -> list[str]:
         vocabulary: Any = self._examples.vocabulary
-        return list(map(vocabulary.__getitem__, self._columns.tolist()))
+        pairs: Any = self._examples.pairs
+        shown, which = np.unique(self._columns, return_inverse=True)
+        is_word = shown < len(vocabulary)
+        names = [vocabulary[word] for word in shown[is_word].tolist()]
+        if not is_word.all():
+            words = pairs.words[shown[~is_word] - len(vocabulary)].tolist()
+            names += [phrase(vocabulary[one], vocabulary[other], space) for one, other in words]
+        return list(map(names.__getitem__, which.tolist()))
 
 
 def credible_terms(ensemble: Ensemble, number: int) -> list[list[str]]:

@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.graph import Links, Years
+from pipelinelib.classifier.phrases import LETTER_HOLDERS, Letters, Pairs
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.weighting import Blocks
 from pipelinelib.credibility.links import Link
+
+SHORT_TEXT_WORDS = 100  # on average
 
 # What is known of a document decides how far each voter can be trusted, so each has its own blend.
 UNLINKED = "unlinked"
@@ -25,37 +28,57 @@ class Featuriser:
     terms: Terms
     links: Links | None = None
     years: Years | None = None
+    pairs: Pairs | None = None
+    letters: Letters | None = None
 
     @classmethod
     def learn(cls, examples: Examples, terms: Terms) -> Self:
-        """`terms` has the text settings. Links and years are used if the examples have any."""
+        """`terms` has the text settings. Links and years are used if the examples have any.
+
+        Texts also give their pairs of words. Only short ones gain from letters, and from pairs
+        that a single document has.
+        """
+        examples = terms.counted(examples)
         links = Links.learn(examples)
         years = Years.learn(examples)
+        pairs = letters = None
+        if examples.pairs:
+            is_short = examples.pairs.counts.sum() <= SHORT_TEXT_WORDS * len(examples)
+            pairs = Pairs.learn(examples, 1 if is_short else 2)
+            letters = Letters.learn(examples) if is_short else None
         return cls(
-            terms.learn(examples), links if links.tokens else None, years if years.years else None
+            terms.learn(examples),
+            links if links.tokens else None,
+            years if years.years else None,
+            pairs,
+            letters,
         )
-
-    def blocks(self, examples: Examples) -> Blocks:
-        """Each block has a row for each document."""
-        blocks = self.terms.blocks(examples)
-        for source in (self.links, self.years):
-            blocks |= source.blocks(examples) if source else {}
-        return blocks
 
     def counted(self, examples: Examples) -> Examples:
         return self.terms.counted(examples)
 
+    def blocks(self, examples: Examples) -> Blocks:
+        """Each block has a row for each document."""
+        examples = self.counted(examples)
+        blocks = self.terms.blocks(examples)
+        for source in (self.pairs, self.letters, self.links, self.years):
+            blocks |= source.blocks(examples) if source else {}
+        return blocks
+
     @property
     def fewest_holders(self) -> dict[str, int]:
-        """For the blocks in which one training document is not enough to learn a token from."""
-        return {}
+        """How many training documents must have a token of these blocks, for it to be learnt."""
+        return {"letters": LETTER_HOLDERS, "pairs": self.pairs.fewest_holders if self.pairs else 1}
 
     def have_evidence(self, blocks: Blocks, known: Mapping[str, NDArray] | None = None) -> NDArray:
         """Whether a document has any of the model's terms or links, or of the `known` ones."""
         found = []
-        for name in blocks.keys() - {"year"}:
+        for name in blocks.keys() - {"year", "pairs"}:  # a known pair may be just a question mark
             values = blocks[name].values
-            found.append(np.diff(values.indptr) if known is None else values @ known[name])
+            counts = None if known is None else known[name]
+            if name == "letters" and self.letters:
+                counts = self.letters.are_telling & (True if counts is None else counts)
+            found.append(np.diff(values.indptr) if counts is None else values @ counts)
         return np.any(found, axis=0)
 
     def situations(self, examples: Examples) -> NDArray:

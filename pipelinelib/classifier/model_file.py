@@ -19,6 +19,7 @@ from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.graph import Links, Years
 from pipelinelib.classifier.model import Model
+from pipelinelib.classifier.phrases import Letters, Pairs
 from pipelinelib.classifier.scorers import Linear, LogFactor
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.version1 import migrated, unknown_part
@@ -28,21 +29,9 @@ from pipelinelib.files.archives import DAMAGE, check_zip
 
 FORMAT = "credence-model"
 VERSION = 2
-PARTS: dict[str, Any] = {
-    part.kind: part
-    for part in (
-        Model,
-        Ensemble,
-        Featuriser,
-        Terms,
-        Links,
-        Years,
-        Panel,
-        Linear,
-        LogFactor,
-        SingleLabel,
-    )
-}
+FEATURES = (Featuriser, Terms, Pairs, Letters, Links, Years)
+DECIDING = (Model, Ensemble, Panel, Linear, LogFactor, SingleLabel)
+PARTS: dict[str, Any] = {part.kind: part for part in (*FEATURES, *DECIDING)}
 SPARSE_ARRAYS = ("data", "indices", "indptr")
 
 

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.weighting import Block, Blocks, selection, sublinear
-from pipelinelib.corpus.tokenise import Tokeniser, with_sorted_terms
+from pipelinelib.corpus.pairs import PairCounts
+from pipelinelib.corpus.tokenise import Tokeniser
 
 
 @dataclass(frozen=True)
@@ -28,14 +29,13 @@ class Terms:
         return cls(intake["reading"]["language"], intake["stop_words"])
 
     def counted(self, examples: Examples) -> Examples:
-        """The examples with their counts."""
+        """The examples with their counts, and if they are texts, with their pairs of words."""
         if examples.counts is not None:
             return examples
         tokeniser = Tokeniser(self.language, self._stops)  # a new one, so that it cannot grow
-        counts = tokeniser.count(examples.texts or ())
-        # In sorted order, a document's sums do not depend on its batch.
-        counts, vocabulary = with_sorted_terms(counts, list(tokeniser.columns))
-        return replace(examples, counts=counts, vocabulary=vocabulary)
+        tokens = tokeniser.tokens(examples.texts or ()).in_sorted_order()
+        pairs = PairCounts.of(tokens)
+        return replace(examples, counts=tokens.counts(), vocabulary=tokens.vocabulary, pairs=pairs)
 
     def learn(self, examples: Examples) -> Self:
         counts, names = self._counts_and_names(examples)

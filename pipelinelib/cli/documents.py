@@ -23,7 +23,8 @@ def train(file: Path, output: Path, graphs: GraphFiles, seed: int, **options: An
 
 def suspects(file: Path, output: Path, graphs: GraphFiles, seed: int, **options: Any) -> None:
     with replacing(output, file, *graphs) as draft:
-        table, advice = suspects_of_collection(read(file, graphs, options).documents, seed)
+        collected = read(file, graphs, options)
+        table, advice = suspects_of_collection(collected.documents, collected.intake, seed)
         write_frame(draft, table)
     print(*advice, f"Wrote the ranking to {output}.", sep="\n")
 

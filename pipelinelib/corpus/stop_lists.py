@@ -6,7 +6,7 @@ from pathlib import Path
 
 import stop_words
 
-from pipelinelib.corpus.tokenise import words
+from pipelinelib.corpus.tokenise import MARKS, words
 from pipelinelib.files.decode import lines
 from pipelinelib.files.members import members_of
 from pipelinelib.files.request import FileOptions, Request
@@ -41,7 +41,7 @@ def whole_terms(entries: Iterable[str]) -> set[str]:
     """The entries as the tokeniser writes them. A phrase must not remove each of its words."""
     terms = set()
     for entry in entries:
-        found = words(entry)
+        found = [word for word in words(entry) if word not in MARKS]
         # Two Chinese characters give themselves and, last, their pair.
         if len(found) == 1 or found[2:] == ["".join(found[:2])]:
             terms.add(found[-1])

@@ -1,4 +1,4 @@
-"""Text to term counts.
+"""Text to words in their order, and to term counts.
 
 Arrow cuts a batch at ASCII punctuation and spaces. Only each distinct piece then goes through
 normalisation, the stop list and the stemmer.
@@ -8,6 +8,7 @@ import itertools
 import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,8 +18,13 @@ import Stemmer
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pipelinelib.files.arrow import to_arrow, to_numpy, utf8
+
+MARKS = frozenset("!?")  # words in a text's order, but no terms
 ASCII_FOLD = bytes(
-    byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalnum() else " ")
+    byte
+    if byte > 127 or chr(byte) in MARKS
+    else ord(chr(byte).lower() if chr(byte).isalnum() else " ")
     for byte in range(256)
 )
 SCRIPTS = ("Han", "Hiragana", "Katakana", "Thai", "Lao", "Khmer", "Myanmar")
@@ -26,11 +32,12 @@ UNSPACED = r"[[\p{L}\p{M}]&&[" + "".join(rf"\p{{scx={name}}}" for name in SCRIPT
 WORD = regex.compile(
     rf"((?:(?=\p{{L}}){UNSPACED}\p{{M}}*)+)"
     rf"|[[\p{{L}}\p{{N}}]--{UNSPACED}](?:[[\p{{L}}\p{{N}}]--{UNSPACED}]|\p{{M}})*"
-    r"|\p{Emoji_Presentation}",
+    r"|[!?\p{Emoji_Presentation}[\p{Extended_Pictographic}--\p{Block=Latin_1_Supplement}]]",
     regex.V1,
 )
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]|(?<=i)\u0307", regex.V1)
 CHARACTER = regex.compile(r"\X")
+UNSPACED_CHARACTER = regex.compile(rf"{UNSPACED}\p{{M}}*", regex.V1)
 
 
 def words(piece: str) -> list[str]:
@@ -46,6 +53,53 @@ def words(piece: str) -> list[str]:
     return found
 
 
+def is_lone_character(word: str) -> bool:
+    """Whether it is one character of a script without spaces."""
+    return not word.isascii() and bool(UNSPACED_CHARACTER.fullmatch(word))
+
+
+def phrase(first: str, second: str, space: str) -> str:
+    """Two neighbouring words as they were written. Pairs of characters overlap by one."""
+    shared = UNSPACED_CHARACTER.match(second)
+    if shared and first.endswith(shared[0]):
+        return first + second[shared.end() :]
+    return first + space + second
+
+
+class Tokens(NamedTuple):
+    """Texts as their words in order. Text i is `numbers[starts[i]:starts[i + 1]]`."""
+
+    numbers: NDArray  # positions in `vocabulary`
+    starts: NDArray
+    vocabulary: list[str]
+
+    def without(self, is_dropped: NDArray) -> "Tokens":
+        """`is_dropped` marks words of the vocabulary."""
+        if not is_dropped.any():
+            return self
+        dropped = np.flatnonzero(is_dropped[self.numbers])
+        starts = self.starts - np.searchsorted(dropped, self.starts)
+        return Tokens(np.delete(self.numbers, dropped), starts, self.vocabulary)
+
+    def in_sorted_order(self) -> "Tokens":
+        """With the vocabulary sorted, so that sums over a text do not depend on its batch."""
+        order = sorted(range(len(self.vocabulary)), key=self.vocabulary.__getitem__)
+        rank = np.empty(len(order), np.int32)
+        rank[order] = np.arange(len(order))
+        return Tokens(rank[self.numbers], self.starts, [self.vocabulary[word] for word in order])
+
+    def counts(self) -> sparse.csr_array:
+        """Shape (texts, vocabulary), with nothing in the marks' columns."""
+        terms = self.without(are_marks(self.vocabulary))
+        counts = ones(terms.numbers, terms.starts, len(self.vocabulary)).tocsc()
+        counts.sum_duplicates()
+        return counts.tocsr()  # two transpositions sort the rows in linear time
+
+
+def are_marks(vocabulary: Sequence[str]) -> NDArray:
+    return np.fromiter(map(MARKS.__contains__, vocabulary), bool, len(vocabulary))
+
+
 class Tokeniser:
     """Counts terms batch by batch. `columns` numbers every term that it has met."""
 
@@ -58,6 +112,9 @@ class Tokeniser:
         self._piece_terms, self._piece_starts = array("i"), array("i", [0, 0])
 
     def count(self, texts: Sequence[str]) -> sparse.csr_array:
+        return self.tokens(texts).counts()
+
+    def tokens(self, texts: Sequence[str]) -> Tokens:
         if self.language == "turkish":  # where I is the capital of a dotless letter
             texts = [unicodedata.normalize("NFC", text).replace("I", "\u0131") for text in texts]
         starts, pieces = split(
@@ -68,23 +125,22 @@ class Tokeniser:
         self._learn([piece for piece in distinct if piece not in self._pieces])
         numbers = np.fromiter(map(self._pieces.__getitem__, distinct), np.int32, len(distinct))
         to_terms = ones(
-            np.array(self._piece_terms), np.array(self._piece_starts), len(self.columns)
+            np.array(self._piece_terms), np.array(self._piece_starts), len(self.columns), bool
         )
-        return ones(encoded.indices.to_numpy(), starts, len(distinct)) @ to_terms[numbers]
+        in_order = to_terms[numbers[to_numpy(encoded.indices)]]
+        return Tokens(in_order.indices, in_order.indptr[starts], list(self.columns))
 
     def count_pairs(self, texts: Sequence[str]) -> sparse.csr_array:
         """For texts that give terms and their counts in turn."""
         starts, pieces = split([text.strip().encode() for text in texts])
         sizes = np.diff(starts) // 2  # an empty text leaves one empty piece, which goes next
-        pieces = pieces.filter(pc.not_equal(pieces, ""))
+        pieces = pieces.take(to_arrow(np.flatnonzero(to_numpy(pc.binary_length(pieces)))))
         even = np.arange(0, len(pieces), 2)
-        terms = pieces.take(even).dictionary_encode()
+        terms = pieces.take(to_arrow(even)).dictionary_encode()
         columns = np.array(self._number(terms.dictionary.to_pylist()), np.int32)
-        counts = (
-            pieces.take(even + 1).cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True)
-        )
+        counts = to_numpy(pieces.take(to_arrow(even + 1)).cast(pa.float64())).copy()
         X = sparse.csr_array(
-            (counts, columns[terms.indices.to_numpy()], np.r_[0, np.cumsum(sizes)]),
+            (counts, columns[to_numpy(terms.indices)], np.r_[0, np.cumsum(sizes)]),
             (len(texts), len(self.columns)),
         )
         X.sum_duplicates()
@@ -94,7 +150,7 @@ class Tokeniser:
     def _learn(self, pieces: list[str]) -> None:
         found: list[str] = []
         for piece in pieces:
-            if not piece.isascii():
+            if not (piece.isascii() and piece.isalnum()):
                 found += [word for word in words(piece) if word not in self.stops]
             elif piece not in self.stops:
                 found.append(piece)
@@ -121,10 +177,10 @@ def with_sorted_terms(
 
 
 def split(texts: list[bytes]) -> tuple[NDArray, pa.Array]:
-    pieces = pc.ascii_split_whitespace(pa.array(texts, pa.large_binary()).view(pa.large_string()))
-    return pieces.offsets.to_numpy(), pieces.values
+    pieces = pc.ascii_split_whitespace(utf8(texts, large=True))
+    return to_numpy(pieces.offsets), pieces.values
 
 
-def ones(indices: NDArray, starts: NDArray, width: int) -> sparse.csr_array:
-    rows = (np.ones(len(indices)), indices, starts.astype(np.int32))
+def ones(indices: NDArray, starts: NDArray, width: int, kind: Any = float) -> sparse.csr_array:
+    rows = (np.ones(len(indices), kind), indices, starts.astype(np.int32))
     return sparse.csr_array(rows, (len(starts) - 1, width))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelinelib.files import parquet
+from pipelinelib.files import arrow, parquet
 from pipelinelib.files.json_files import read_json
 from pipelinelib.methods import CHAMPION, CONTROLS, PLAIN_METRICS, SHARED, base_of
 from pipelinelib.report.table import Score
@@ -46,9 +46,7 @@ class Results:
 
     @cached_property
     def class_sizes(self) -> dict[str, NDArray]:
-        numbers = (
-            parquet.to_numpy(parquet.read(path, ["class"])["class"]) for path in self._splits
-        )
+        numbers = (arrow.to_numpy(parquet.read(path, ["class"])["class"]) for path in self._splits)
         return dict(zip(self.names, map(np.bincount, numbers), strict=True))
 
     def factors(self, name: str) -> list[str]:

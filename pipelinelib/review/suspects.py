@@ -1,6 +1,7 @@
 """The credibility of each example: how likely its label is right, on out-of-fold evidence."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -80,8 +81,12 @@ def suspects_table(rows: pd.DataFrame, found: Suspects) -> pd.DataFrame:
     return table
 
 
-def suspects_of_collection(documents: Documents, seed: int) -> tuple[pd.DataFrame, list[str]]:
+def suspects_of_collection(
+    documents: Documents, intake: Mapping[str, Any], seed: int
+) -> tuple[pd.DataFrame, list[str]]:
     """The table, and sentences on where to stop reading it."""
     labelled = documents.for_training()
-    found = rank_suspects(Examples.of_documents(labelled), labelled.labels, Terms(), seed)
+    found = rank_suspects(
+        Examples.of_documents(labelled), labelled.labels, Terms.of_intake(intake), seed
+    )
     return suspects_table(labelled.rows, found), found.notes

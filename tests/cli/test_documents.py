@@ -111,12 +111,17 @@ def test_a_folder_of_new_files(model, tmp_path):
     ]
 
 
+def unknown_word(number):
+    return "".join("ghjkmnpqrs"[int(digit)] for digit in str(number))
+
+
 def test_memory_and_answers_do_not_depend_on_the_number_of_documents(model, tmp_path, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_DOCUMENTS", 500)
     peaks = []
     for size in (8000, 20_000):
         write_table(
-            tmp_path / "new.csv", [{"text": f"c{n % 3}w1 new{n} {'x' * 300}"} for n in range(size)]
+            tmp_path / "new.csv",
+            [{"text": f"c{n % 3}w1 {unknown_word(n)} {'x' * 300}"} for n in range(size)],
         )
         tracemalloc.start()
         credence("predict", model, tmp_path / "new.csv", "-o", tmp_path / "out.csv")

@@ -6,7 +6,7 @@ from pipelinelib.corpus.tokenise import Tokeniser
 def terms(text, language=None):
     tokeniser = Tokeniser(language)
     row = tokeniser.count(["", text]).toarray()[1]
-    return {term: row[column] for term, column in tokeniser.columns.items()}
+    return {term: row[column] for term, column in tokeniser.columns.items() if row[column]}
 
 
 @pytest.mark.parametrize(
@@ -26,8 +26,9 @@ def terms(text, language=None):
         ("हिन्दी भाषा", None, {"हिन्दी": 1, "भाषा": 1}),
         ("lone \ud800 half", None, {"lone": 1, "half": 1}),
         ("!!!", None, {}),
+        ("ok?❤️ ©😀", None, {"ok": 1, "❤": 1, "😀": 1}),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_terms(text, language, expected):
     assert terms(text, language) == expected

@@ -39,7 +39,8 @@ def test_python_and_the_command_make_and_use_the_same_model(tmp_path):
     np.testing.assert_allclose(
         predicted.confidence.astype(float), ours.predict_proba(frame).max(axis=1), atol=1e-4
     )
-    assert predicted.terms[5].split() == list(ours.explain(frame.iloc[5]))[:5]
+    shown = [term.replace("_", " ") for term in predicted.terms[5].split()]
+    assert shown == list(ours.explain(frame.iloc[5]))[:5]
 
 
 def test_links_travel_through_scikit_learns_splitters():
