@@ -1,7 +1,10 @@
 """Arguments of the `credence` command. Each subcommand imports its own libraries, when it runs."""
 
 import argparse
+import atexit
+import gc
 import io
+import os
 import pkgutil
 import sys
 from pathlib import Path
@@ -9,6 +12,8 @@ from pathlib import Path
 import pipelinelib
 from pipelinelib.cli.options import FILE_OPTIONS, TRAINING_OPTIONS, add_options, as_options
 from pipelinelib.errors import InputError
+
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -57,6 +62,10 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if arguments is None:  # the process is ours
+        # Looking for garbage among the libraries' objects was a quarter of a short run.
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack the letters of a label
         sys.stdout.reconfigure(errors="backslashreplace")
     parser = build_parser()
@@ -70,6 +79,8 @@ def main(arguments: list[str] | None = None) -> None:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         else:
             graphs = given.pop("citation_file"), given.pop("coauthor_file")
+            if arguments is None:  # BLAS has no large job here, and its idle threads spin
+                os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
             module = "predict" if command == "predict" else "documents"
             pkgutil.resolve_name(f"pipelinelib.cli.{module}:{command}")(graphs=graphs, **given)
     except InputError as error:
