@@ -1,8 +1,9 @@
 """Work shared among threads. Results keep their order, so they do not depend on how many."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from pipelinelib.errors import InputError
@@ -28,10 +29,22 @@ def thread_count(wanted: int | None = None) -> int:
 
 
 def in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:
-    if min(threads, len(items)) <= 1:
-        return list(map(work, items))
+    return list(streamed(work, items, min(threads, len(items)), ahead=len(items)))
+
+
+def streamed(work: Callable[[T], R], items: Iterable[T], threads: int, ahead: int) -> Iterator[R]:
+    """Like `map`. At most `ahead` items are taken before the one whose result is due."""
+    if threads <= 1:
+        yield from map(work, items)
+        return
     pool = ThreadPoolExecutor(threads)
+    waiting: deque[Future[R]] = deque()
     try:
-        return list(pool.map(work, items))
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -5,7 +5,7 @@ from pipelinelib.classifier.model_file import read_model
 from pipelinelib.classifier.predictions import HEADER, Predictor
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.corpus.graphs import Graphs
-from pipelinelib.files.spreadsheet import write_csv
+from pipelinelib.files.spreadsheet import write_batches
 from pipelinelib.workflow.script import Output, run
 
 
@@ -15,11 +15,11 @@ def main(
     """Label a collection's documents that have no label, then those of `unlabelled`."""
     predictor = Predictor(read_model(model))
     own = Documents.load(documents, vocabulary)
-    rows = chain(
+    batches = chain(
         predictor.of_documents(own.where(own.rows["label"].isna())),
         predictor.of_file(unlabelled, {}, Graphs()) if unlabelled else [],
     )
-    write_csv(predictions, HEADER, rows)
+    write_batches(predictions, HEADER, batches)
     print(*predictor.notes(), sep="\n")
 
 

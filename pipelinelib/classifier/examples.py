@@ -61,10 +61,10 @@ class Examples:
         )
 
     @classmethod
-    def of_documents(cls, documents: "Documents") -> Self:
-        """With their texts, unless the collection came as counts."""
+    def of_documents(cls, documents: "Documents", is_counted: bool) -> Self:
+        """With their texts, unless the collection's format `is_counted`."""
         examples = cls.of_rows(documents.rows)
-        if any(examples.texts or ()):
+        if not is_counted:
             return examples
         return replace(examples, counts=documents.X, vocabulary=documents.vocabulary)
 

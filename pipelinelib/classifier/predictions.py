@@ -7,13 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.explanation import TellingTerms
 from pipelinelib.classifier.features import UNLINKED
 from pipelinelib.classifier.model import Model
 from pipelinelib.corpus.authors import separate_authors
-from pipelinelib.corpus.batches import Rows, are_blank, batches, count_terms
+from pipelinelib.corpus.batches import (
+    BATCH_DOCUMENTS,
+    Rows,
+    are_blank,
+    batches,
+    count_terms,
+    objects,
+)
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser, with_sorted_terms
@@ -21,6 +29,7 @@ from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, open_records
 from pipelinelib.files.request import Request
 from pipelinelib.progress import progress
+from pipelinelib.threads import streamed, thread_count
 
 if TYPE_CHECKING:  # it imports pandas
     from pipelinelib.corpus.documents import Documents
@@ -33,7 +42,10 @@ BLANK = "Left {} without a label, for lack of any text."
 UNKNOWN = "The model knows no term or link of {}, so each label there is only a guess."
 TEXT_ONLY = "Found no links for {}, and went by the text alone."
 
-Row = tuple[Any, ...]  # as in HEADER
+CONFIDENCE_STEPS = 10_000
+MOST_THREADS = 4  # reading and writing, which only one does, cannot keep more of them busy
+
+Columns = list[list[Any]]  # of some documents, as in HEADER
 
 
 class Predictor:
@@ -48,18 +60,21 @@ class Predictor:
         tally = [said.format(counted(n, "document")) for said, n in self._tally.items() if n]
         return self._read + tally
 
-    def of_documents(self, documents: "Documents") -> Iterator[Row]:
-        if len(documents.rows):
-            yield from self._answers(documents.rows, Examples.of_documents(documents))
+    def of_documents(self, documents: "Documents") -> Iterator[Columns]:
+        """A study's own documents, which are the kind that the model was trained on."""
+        batch_of_row = np.arange(len(documents.rows)) // BATCH_DOCUMENTS
+        for batch in np.unique(batch_of_row):
+            some = documents.where(batch_of_row == batch)
+            examples = Examples.of_documents(some, FORMATS[self.model.format].counted)
+            yield self._tallied(*self._answers(some.rows, examples))
 
-    def of_file(self, path: Path, options: Mapping[str, Any], graphs: Graphs) -> Iterator[Row]:
+    def of_file(self, path: Path, options: Mapping[str, Any], graphs: Graphs) -> Iterator[Columns]:
         """`path` is read as the model's own documents were, except for `options`."""
         model = self.model
         carried = [*CARRIED_OVER, *["year"] * bool(model.ensemble.featuriser.years)]
         settings = {key: value for key, value in model.reading.items() if key in carried}
         reading = Reading.checked(settings | dict(options))
         request = Request(reading, labelled=False)
-        total = 0
         with open_records(path, request, usual=model.format) as (name, records):
             is_counted = FORMATS[name].counted
             if is_counted != FORMATS[model.format].counted:
@@ -67,38 +82,61 @@ class Predictor:
                     f"{path} is in the format {name} and the model was trained on {model.format}: "
                     "one holds text, the other numbered terms."
                 )
-            for rows in progress(batches(records), None, f"classifying {path.name}", "batch"):
+
+            def answered(rows: Rows) -> tuple[Columns, Counter[str]]:
                 separate_authors(rows, reading.author_separator)
                 graphs.add_to(rows, path.name)
-                total += len(rows["id"])
-                yield from self._answers(rows, examples_of(rows, is_counted))
+                return self._answers(rows, self._examples_of(rows, is_counted))
+
+            threads = min(thread_count(), MOST_THREADS)
+            answers = streamed(
+                answered, batches(records, len(model.classes)), threads, ahead=threads
+            )
+            total = 0
+            for columns, tally in progress(answers, None, f"classifying {path.name}", "batch"):
+                total += len(columns[0])
+                yield self._tallied(columns, tally)
         self._read += [f"Read {counted(total, 'document')} from {path.name}."]
         self._read += request.remarks.sentences()
 
-    def _answers(self, rows: Rows, examples: Examples) -> Iterator[Row]:
-        judgement = self.model.ensemble.judge(examples)
+    def _tallied(self, columns: Columns, tally: Counter[str]) -> Columns:
+        self._tally.update(tally)
+        return columns
+
+    def _examples_of(self, rows: Rows, is_counted: bool) -> Examples:
+        featuriser = self.model.ensemble.featuriser
+        if featuriser.links or featuriser.years:
+            examples = Examples.of_rows(rows)
+        else:
+            examples = Examples(texts=rows["text"].tolist())
+        if not is_counted:
+            return examples
+        tokeniser = Tokeniser()
+        counts = count_terms(rows, tokeniser, counted=True)
+        counts, vocabulary = with_sorted_terms(counts, list(tokeniser.columns))
+        return replace(examples, counts=counts, vocabulary=vocabulary)
+
+    def _answers(self, rows: Rows, examples: Examples) -> tuple[Columns, Counter[str]]:
+        """The rows' columns, and how many of the rows each note is about."""
+        ensemble = self.model.ensemble
+        judgement = ensemble.judge(examples)
         leaders = judgement.answers.leaders
         labels = np.array(self.model.classes, object)[leaders]
-        confidence = np.take_along_axis(judgement.answers.probabilities, leaders, axis=1).round(4)
-        terms = TellingTerms(self.model.ensemble, judgement, TERMS_SHOWN).lines()
-        columns = rows["id"], labels[:, 0], confidence[:, 0], labels[:, 1], confidence[:, 1], terms
-        table = np.column_stack([np.asarray(column, object) for column in columns])
+        confidence = as_decimals(np.take_along_axis(judgement.answers.probabilities, leaders, 1))
+        terms = objects(TellingTerms(ensemble, judgement, TERMS_SHOWN).lines())
+        answers = np.stack([labels[:, 0], confidence[:, 0], labels[:, 1], confidence[:, 1], terms])
         is_blank = are_blank(rows) & ~judgement.has_evidence
-        table[is_blank, 1:] = ""
-        self._tally[BLANK] += is_blank.sum()
-        self._tally[UNKNOWN] += np.sum(~judgement.has_evidence & ~is_blank)
-        if self.model.ensemble.featuriser.links:
-            self._tally[TEXT_ONLY] += np.sum(
-                judgement.has_evidence & (judgement.situations == UNLINKED)
-            )
-        return map(tuple, table.tolist())
+        answers[:, is_blank] = ""
+        is_text_only = judgement.has_evidence & (judgement.situations == UNLINKED)
+        tally = {
+            BLANK: is_blank.sum(),
+            UNKNOWN: np.sum(~judgement.has_evidence & ~is_blank),
+            TEXT_ONLY: is_text_only.sum() if ensemble.featuriser.links else 0,
+        }
+        return [rows["id"].tolist(), *answers.tolist()], Counter(tally)
 
 
-def examples_of(rows: Rows, is_counted: bool) -> Examples:
-    examples = Examples.of_rows(rows)
-    if not is_counted:
-        return examples
-    tokeniser = Tokeniser()
-    counts = count_terms(rows, tokeniser, counted=True)
-    counts, vocabulary = with_sorted_terms(counts, list(tokeniser.columns))
-    return replace(examples, counts=counts, vocabulary=vocabulary)
+def as_decimals(probabilities: NDArray) -> NDArray:
+    """As text. There are few distinct ones, so each is written once."""
+    steps, which = np.unique(np.rint(probabilities * CONFIDENCE_STEPS), return_inverse=True)
+    return objects(f"{step / CONFIDENCE_STEPS:g}" for step in steps.tolist())[which]

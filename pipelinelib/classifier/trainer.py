@@ -14,12 +14,14 @@ from pipelinelib.classifier.newest import NewestTest, newest_test
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.training import Recipe, train
 from pipelinelib.corpus.documents import Documents
+from pipelinelib.files.formats import FORMATS
 from pipelinelib.randomness import stream_seed
 
 
 def model_of_collection(documents: Documents, intake: Mapping[str, Any], seed: int) -> Model:
     labelled = documents.for_training()
-    return train_model(Examples.of_documents(labelled), labelled.labels, intake, seed, Recipe())
+    examples = Examples.of_documents(labelled, FORMATS[intake["format"]].counted)
+    return train_model(examples, labelled.labels, intake, seed, Recipe())
 
 
 def train_model(

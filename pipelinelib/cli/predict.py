@@ -8,11 +8,11 @@ from pipelinelib.classifier.predictions import HEADER, Predictor
 from pipelinelib.cli.options import GraphFiles, as_options
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.files.drafts import replacing
-from pipelinelib.files.spreadsheet import write_csv
+from pipelinelib.files.spreadsheet import write_batches
 
 
 def predict(model: Path, file: Path, output: Path, graphs: GraphFiles, **options: Any) -> None:
     with replacing(output, model, file, *graphs) as draft:
         predictor = Predictor(read_model(model))
-        write_csv(draft, HEADER, predictor.of_file(file, options, Graphs(*graphs)))
+        write_batches(draft, HEADER, predictor.of_file(file, options, Graphs(*graphs)))
     print(*map(as_options, predictor.notes()), f"Wrote the predictions to {output}.", sep="\n")

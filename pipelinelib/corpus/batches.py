@@ -14,24 +14,27 @@ from pipelinelib.errors import InputError
 from pipelinelib.files.record import Records
 
 BATCH_DOCUMENTS = 5000
+BATCH_SCORES = 1_000_000
 BATCH_CHARACTERS = 1 << 22
 
 Rows = Any  # columns by name: a dict of arrays, or a DataFrame
 
 
-def batches(found: Iterable[Records]) -> Iterator[Rows]:
+def batches(found: Iterable[Records], classes: int = 1) -> Iterator[Rows]:
     """A reader's records as tables of bounded size.
 
+    They are smaller if each row is to get a score for many `classes`.
     Rows are numbered here, before any is dropped, so that every command numbers them alike.
     """
     waiting: list[Records] = []
+    most_documents = min(BATCH_DOCUMENTS, BATCH_SCORES // classes)
     first_number = 1
     documents = characters = 0
     for records in found:
         waiting.append(records)
         documents += len(records.text)
         characters += sum(map(len, records.text))
-        if documents >= BATCH_DOCUMENTS or characters > BATCH_CHARACTERS:
+        if documents >= most_documents or characters > BATCH_CHARACTERS:
             yield as_rows(waiting, first_number)
             first_number += documents
             waiting = []

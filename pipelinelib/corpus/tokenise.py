@@ -5,6 +5,7 @@ normalisation, the stop list and the stemmer.
 """
 
 import itertools
+import re
 import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
@@ -35,6 +36,7 @@ WORD = regex.compile(
     r"|[!?\p{Emoji_Presentation}[\p{Extended_Pictographic}--\p{Block=Latin_1_Supplement}]]",
     regex.V1,
 )
+ASCII_WORD = re.compile("[a-z0-9]+|[!?]")  # the same, several times as fast
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}--\u200b]|(?<=i)\u0307", regex.V1)
 CHARACTER = regex.compile(r"\X")
 UNSPACED_CHARACTER = regex.compile(rf"{UNSPACED}\p{{M}}*", regex.V1)
@@ -42,6 +44,8 @@ UNSPACED_CHARACTER = regex.compile(rf"{UNSPACED}\p{{M}}*", regex.V1)
 
 def words(piece: str) -> list[str]:
     """Scripts that are written without spaces give their characters and each pair of them."""
+    if piece.isascii():
+        return ASCII_WORD.findall(piece.lower())
     piece = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", piece).casefold())
     found = []
     for word in WORD.finditer(INVISIBLE.sub("", piece)):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 FORMULA = re.compile(r"'*[=+@\t\r-]")  # with the apostrophes, so that reading can undo `inert`
+LINE_WITH_FORMULA = re.compile("\n" + FORMULA.pattern)
 SIGNED_NUMBER = re.compile(r"[+-][0-9]+(\.[0-9]+)?")
 
 
@@ -20,15 +21,32 @@ def inert(value: Any) -> Any:
     return value
 
 
-def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+def inert_column(cells: Sequence[Any]) -> Sequence[Any]:
+    """As `inert` for each cell, but one search clears a whole column of harmless text."""
+    try:
+        is_harmless = not LINE_WITH_FORMULA.search("\n" + "\n".join(cells))
+    except TypeError:  # not all of them are text
+        is_harmless = False
+    return cells if is_harmless else list(map(inert, cells))
+
+
+def write_batches(
+    path: Path, header: Sequence[str], batches: Iterable[Iterable[Sequence[Any]]]
+) -> None:
+    """Each batch of rows comes as its columns."""
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\r\n")
         writer.writerow(map(inert, header))
-        writer.writerows(map(inert, row) for row in rows)
+        for columns in batches:
+            writer.writerows(zip(*map(inert_column, columns), strict=True))
+
+
+def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    write_batches(path, header, [zip(*rows, strict=True)])
 
 
 def write_frame(path: Path, frame: Any) -> None:
-    write_csv(path, list(frame.columns), frame.itertuples(index=False))
+    write_batches(path, list(frame.columns), [[column.tolist() for _, column in frame.items()]])
 
 
 def read_csv(path: Path) -> Iterator[dict[str, str]]:
