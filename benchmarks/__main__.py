@@ -5,7 +5,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, commands, library, promises
+from benchmarks import accuracy, commands, library, promises, tasks
 from benchmarks.inputs import Inputs
 
 SPEED = {
@@ -19,6 +19,9 @@ SPEED = {
     "workflow": commands.workflow,
 }
 ON_REQUEST = {
+    "tasks": tasks.tasks,
+    "predicting": tasks.predicting,
+    "many_classes": tasks.many_classes,
     "scaling": commands.scaling,
     "largest": commands.largest,
     "suspects": accuracy.suspects,
@@ -36,7 +39,7 @@ parser.add_argument(
     "--study", type=Path, help="a finished study's results, whose collections are used too"
 )
 parser.add_argument("--only", nargs="+", help="names of the collections or tasks to use")
-parser.add_argument("--tasks", type=Path, help="a folder of NAME-train.csv.gz files")
+parser.add_argument("--tasks", type=Path, help="a folder of NAME-train.csv.gz and NAME-test.csv.gz")
 arguments = parser.parse_args()
 with threadpool_limits(1):
     for section in arguments.sections or SPEED:

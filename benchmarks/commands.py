@@ -11,20 +11,7 @@ from benchmarks.inputs import SIZES, Inputs, show, write_generated
 
 CREDENCE = [sys.executable, "-c", "from pipelinelib.cli.main import main; main()"]
 STUDY = [*CREDENCE, "run", "--cores", "2"]
-SCRIPT = """
-import pickle, pandas
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.svm import LinearSVC
-rows = pandas.read_csv("a.csv")
-"""
-TRAIN = """
-svm = GridSearchCV(LinearSVC(class_weight="balanced"), {"C": [0.1, 0.3, 1, 3]}, cv=3)
-model = make_pipeline(TfidfVectorizer(sublinear_tf=True), svm).fit(rows.text, rows.label)
-pickle.dump(model, open("svm", "wb"))
-"""
-PREDICT = 'pandas.Series(pickle.load(open("svm", "rb")).predict(rows.text)).to_csv("out.csv")'
+RIVALS = [sys.executable, str(Path(__file__).with_name("rivals.py"))]
 # A small process in between, since a child's peak memory starts from its parent's.
 MEASURED = """
 import resource, subprocess, sys, time
@@ -66,7 +53,7 @@ def report(name: str, wall: float, cpu: float, megabytes: float) -> None:
 
 
 @contextmanager
-def project(size: tuple[int, int, int]) -> Iterator[Path]:
+def project(size: tuple[int, ...]) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as name:
         write_generated(Path(name, "a.csv"), *size)
         Path(name, "config.yaml").write_text("collections: [{name: a, path: a.csv}]")
@@ -76,16 +63,12 @@ def project(size: tuple[int, int, int]) -> Iterator[Path]:
 def commands(_: Inputs) -> None:
     for name, size in SIZES.items():
         with project(size) as folder:
-            for script, *arguments in (
-                (TRAIN, "train", "a.csv", "-o", "m"),
-                (PREDICT, "predict", "m", "a.csv", "-o", "o"),
+            for rivals, arguments in (
+                (["train", "a.csv", "svm"], ["train", "a.csv", "-o", "m"]),
+                (["predict", "a.csv", "svm", "o"], ["predict", "m", "a.csv", "-o", "o"]),
             ):
-                theirs = run(folder, sys.executable, "-c", SCRIPT + script)[0]
-                show(
-                    f"{name}, {arguments[0]}",
-                    run(folder, *CREDENCE, *arguments)[0],
-                    scikit_learn=theirs,
-                )
+                theirs = run(folder, *RIVALS, "svm", *rivals)[0]
+                show(f"{name}, {arguments[0]}", run(folder, *CREDENCE, *arguments)[0], svm=theirs)
             show(f"{name}, suspects", run(folder, *CREDENCE, "suspects", "a.csv", "-o", "o")[0])
 
 

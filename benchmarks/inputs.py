@@ -21,6 +21,7 @@ SIZES = {
     "two classes": (20_000, 50_000, 2),
 }
 LENGTH = 80
+TASKS = ["banking10", "banking", "clinc", "sst2", "trec", "emotion"]
 
 
 def generated_terms(
@@ -59,11 +60,19 @@ class Inputs:
     only: list[str] | None
     tasks: Path | None
 
-    def task(self, name: str) -> pd.DataFrame:
-        """A task's training file, with `text` and `label`."""
+    def task_names(self) -> list[str]:
+        return self.only or TASKS
+
+    def task_file(self, name: str, part: str) -> Path:
+        """`banking10` is a part of `banking`'s training file, and has the same test file."""
         if not self.tasks:
             raise SystemExit("This section needs --tasks.")
-        return pd.read_csv(self.tasks / f"{name}-train.csv.gz", keep_default_na=False)
+        stem = name.removesuffix("10") if part == "test" else name
+        return self.tasks.resolve() / f"{stem}-{part}.csv.gz"
+
+    def task(self, name: str) -> pd.DataFrame:
+        """A task's training file, with `text` and `label`."""
+        return pd.read_csv(self.task_file(name, "train"), keep_default_na=False)
 
     def folders(self) -> list[Path]:
         found = sorted(self.study.glob("collections/*")) if self.study else []
