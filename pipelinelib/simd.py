@@ -100,6 +100,13 @@ class Pointer:
         one = self.load(width=1)
         return one.shuffle(one, [0] * width)
 
+    def prefetch(self, offset: Any = 0) -> None:
+        """Start to bring this place into the cache."""
+        address = self.builder.bitcast(self.moved(offset).value, cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, I32, I32, I32])
+        function = cgutils.get_or_insert_function(self.builder.module, kind, "llvm.prefetch.p0")
+        self.builder.call(function, [address, I32(0), I32(3), I32(1)])  # data, to read, and to keep
+
     def store(self, offset: Any, vector: Vector) -> None:
         self.builder.store(vector.value, self._as_vector(offset, vector.value.type.count), align=4)
 

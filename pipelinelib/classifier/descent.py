@@ -83,6 +83,11 @@ def emit_step(
 step = vectorised(emit_step)
 
 
+@vectorised
+def fetch(place: Pointer) -> None:
+    place.prefetch()
+
+
 @compiled
 def descend(
     starts: NDArray,
@@ -114,6 +119,13 @@ def descend(
         worst = 0.0
         position = 0
         while position < active:
+            # In random order, every document would otherwise begin with a wait for memory.
+            coming = order[min(position + 2, active - 1)]
+            for field in range(FIELDS):
+                fetch((at(states, (coming * FIELDS + field) * TILE),))
+            for entry in range(starts[coming], starts[coming + 1], TILE):
+                fetch((at(columns, entry),))
+                fetch((at(values, entry),))
             document = order[position]
             start = starts[document]
             operands = (

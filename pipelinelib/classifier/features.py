@@ -14,7 +14,8 @@ from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.weighting import Blocks
 from pipelinelib.credibility.links import Link
 
-SHORT_TEXT_WORDS = 100  # on average
+SHORT_TEXT_WORDS = 50  # on average
+PAIR_HOLDERS_IF_LONG = 3
 
 # What is known of a document decides how far each voter can be trusted, so each has its own blend.
 UNLINKED = "unlinked"
@@ -36,7 +37,7 @@ class Featuriser:
         """`terms` has the text settings. Links and years are used if the examples have any.
 
         Texts also give their pairs of words. Only short ones gain from letters, and from pairs
-        that a single document has.
+        that few documents have.
         """
         examples = terms.counted(examples)
         links = Links.learn(examples)
@@ -44,7 +45,7 @@ class Featuriser:
         pairs = letters = None
         if examples.pairs:
             is_short = examples.pairs.counts.sum() <= SHORT_TEXT_WORDS * len(examples)
-            pairs = Pairs.learn(examples, 1 if is_short else 2)
+            pairs = Pairs.learn(examples, 1 if is_short else PAIR_HOLDERS_IF_LONG)
             letters = Letters.learn(examples) if is_short else None
         return cls(
             terms.learn(examples),

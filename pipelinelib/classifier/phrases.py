@@ -64,7 +64,7 @@ class Letters:
         columns = positions(self.keys, keys)
         is_known = columns >= 0
         tokens = spelling(words[is_known], columns[is_known], (counts.shape[1], len(self.keys)))
-        return {"letters": Block.of(sublinear(counts).astype(np.float32), tokens)}
+        return {"letters": Block.of(sublinear(counts).astype(np.float32), tokens, by_parts=True)}
 
     @property
     def are_telling(self) -> NDArray:

@@ -42,11 +42,9 @@ class Linear:
     base: NDArray = field(repr=False)
 
     def score(self, features: Block) -> NDArray:
-        precision = self.weights.dtype
-        parts = features.parts.astype(precision, copy=False)
-        total = dense(parts @ features.weights_of_parts(self.weights))
+        total = features.times(self.weights)
         if self.base.any():
-            total += (features.values @ self._scale).astype(precision)[:, None] * self.base
+            total += (features.values @ self._scale).astype(total.dtype)[:, None] * self.base
         total /= lengths(features.values, self.squared_scale)
         total += self.intercept
         return total

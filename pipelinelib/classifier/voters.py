@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.classifier.lesson import Lesson, scale_rows
-from pipelinelib.classifier.scorers import LogFactor, Scorer
+from pipelinelib.classifier.scorers import MOST_DENSE_WEIGHTS, LogFactor, Scorer
 from pipelinelib.classifier.solver import Objective, fit_margins
 from pipelinelib.classifier.weighting import for_entries, with_data
 from pipelinelib.errors import InputError, suggestion
@@ -91,7 +91,8 @@ class CredibilitySVM:
             )
             squared *= inverse_idf
 
-        fitted = fit_margins(rows, lesson.mass, Objective(0.5), class_scale, lesson.threads)
+        objective = Objective(0.5, most_passes=5)  # its scale makes the problem an easy one
+        fitted = fit_margins(rows, lesson.mass, objective, class_scale, lesson.threads)
         return lesson.scorers(self.blocks, *fitted)
 
 
@@ -133,6 +134,12 @@ class LinkSVM:
         return lesson.scorers(self.blocks, *fitted)
 
 
+def by_token(of_classes: sparse.csr_array) -> Any:
+    """Weights of shape (tokens, classes). Dense ones score much faster."""
+    is_small = np.prod(of_classes.shape) <= MOST_DENSE_WEIGHTS
+    return of_classes.T.toarray("C") if is_small else of_classes.T.tocsr()
+
+
 class Bayes:
     """Naive Bayes on tf-idf, smoothed towards the whole collection for small classes' sake."""
 
@@ -149,7 +156,7 @@ class Bayes:
         length = len(lesson.present(self.blocks)) ** 0.5
         evidence = with_data(sums, np.log1p(lift / smoothing) / length)
         base = -np.log1p(sums.sum(axis=1) / smoothing) / length
-        return lesson.scorers(self.blocks, evidence.T.tocsr(), base=base)
+        return lesson.scorers(self.blocks, by_token(evidence), base=base)
 
 
 class Time(Bayes):
@@ -167,7 +174,7 @@ class Overlap:
 
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         sums = lesson.class_sums(lesson.joined(self.blocks).rows)
-        return [LogFactor(*lesson.scorers(self.blocks, sums.T.tocsr()))]
+        return [LogFactor(*lesson.scorers(self.blocks, by_token(sums)))]
 
 
 class Amsler(Overlap):

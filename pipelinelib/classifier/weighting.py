@@ -14,25 +14,32 @@ MOST_CELLS_MADE_DENSE = 1 << 23
 class Block:
     """`values` is `parts @ tokens`. A part is a word or pair that these very documents have.
 
-    Scoring each part once is much less work than scoring the tokens of each document, and tells
-    which words the score is due to.
+    The parts tell which words a score is due to.
     """
 
     values: sparse.csr_array  # (documents, tokens)
     parts: sparse.csr_array  # (documents, parts)
     tokens: sparse.csr_array | None = None  # (parts, tokens), or None if the parts are the tokens
+    by_parts: bool = False  # a part has many tokens, so it saves work to score each part once
 
     @classmethod
-    def of(cls, parts: sparse.csr_array, tokens: sparse.csr_array | None = None) -> Self:
-        return cls(parts if tokens is None else parts @ tokens, parts, tokens)
+    def of(
+        cls, parts: sparse.csr_array, tokens: sparse.csr_array | None = None, by_parts: bool = False
+    ) -> Self:
+        return cls(parts if tokens is None else parts @ tokens, parts, tokens, by_parts)
 
     def __getitem__(self, rows: NDArray) -> "Block":
-        values = self.values[rows]
-        # Parts only save work if they have several tokens each.
-        if self.tokens is None or self.values.nnz <= self.parts.nnz:
-            return Block.of(values)
+        """For scoring only: the parts are no longer those of the examples."""
+        if self.tokens is None or not self.by_parts:
+            return Block.of(self.values[rows])
         parts, used = without_empty_columns(self.parts[rows])
-        return Block(values, parts, self.tokens[used])
+        return Block(self.values[rows], parts, self.tokens[used], by_parts=True)
+
+    def times(self, weights: Any) -> NDArray:
+        """`values @ weights`, in the precision of the weights, which may be dense or sparse."""
+        rows = self.parts if self.by_parts else self.values
+        weights = self.weights_of_parts(weights) if self.by_parts else weights
+        return dense(with_data(rows, rows.data.astype(weights.dtype, copy=False)) @ weights)
 
     def weights_of_parts(self, weights: Any) -> Any:
         """From shape (tokens, classes) to (parts, classes). Either may be dense or sparse."""

@@ -33,12 +33,23 @@ def deal(y: NDArray, piles: int, seed: int, groups: NDArray | None = None) -> ND
     of_class = np.zeros((y.max() + 1, piles), int)
     in_all = np.zeros(piles, int)
     pile_of = np.empty(len(first), int)
-    for group in order.tolist():
+    several, single = np.split(order, [np.count_nonzero(sizes > 1)])
+    for group in several.tolist():
         entries = slice(*contents.indptr[group : group + 2])
         classes, documents = contents.indices[entries], contents.data[entries]
         pile = pile_of[group] = np.lexsort((in_all, documents @ of_class[classes]))[0]
         of_class[classes, pile] += documents
         in_all[pile] += sizes[group]
+    # The same rule for single documents, in lists, which are much faster than arrays here.
+    held = of_class.tolist()
+    totals = in_all.tolist()
+    chosen = []
+    for label in y[first[single]].tolist():
+        *_, pile = min(zip(held[label], totals, range(piles), strict=True))
+        held[label][pile] += 1
+        totals[pile] += 1
+        chosen.append(pile)
+    pile_of[single] = chosen
     return pile_of[group_of]
 
 
