@@ -100,6 +100,7 @@ rule classify:
     """An SVM, or `credence`, on the same folds."""
     input:
         documents=DOCUMENTS,
+        reading=READING,
         splits=SPLITS,
     output:
         predictions=OF_CLASSIFIER,
@@ -117,6 +118,7 @@ rule classify:
             --name {wildcards.name:q} \
             --method {wildcards.method:q} {params.links} \
             --documents {input.documents:q} \
+            --reading {input.reading:q} \
             --splits {input.splits:q} \
             --seed {params.seed:q} \
             --threads {threads} \

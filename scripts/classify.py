@@ -1,20 +1,20 @@
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.terms import Terms
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
-from pipelinelib.estimators.base import CountClassifier
-from pipelinelib.estimators.credence import CredenceClassifier
-from pipelinelib.estimators.svm import TunedSVM
-from pipelinelib.estimators.validation import Validation
-from pipelinelib.methods import CREDENCE
+from pipelinelib.files.json_files import read_json
+from pipelinelib.files.request import COUNTED_FORMATS
+from pipelinelib.methods import CREDENCE, NGRAM_SVM
 from pipelinelib.workflow.script import Output, run
 
 
-def credence(_: tuple[int, int], seed: int) -> CountClassifier:
-    return CredenceClassifier(random_state=seed)
+def svm(_: tuple[int, int], seed: int) -> Any:
+    from pipelinelib.estimators.svm import TunedSVM  # noqa: PLC0415
 
-
-def svm(_: tuple[int, int], seed: int) -> CountClassifier:
     return TunedSVM(random_state=seed)
 
 
@@ -22,6 +22,7 @@ def main(
     name: str,
     method: str,
     documents: Path,
+    reading: Path,
     splits: Path,
     with_links: bool,
     seed: int,
@@ -30,10 +31,26 @@ def main(
 ) -> None:
     """Cross-validate `credence` or an SVM."""
     half = load_half(documents, splits, "validation")
-    make = credence if method == CREDENCE else svm
-    columns = [*GRAPH_COLUMNS, "coauthors"] if method == CREDENCE else GRAPH_COLUMNS
-    links = half.columns(documents, columns) if with_links else None
-    Validation(make, half, links, seed, name).predictions(method, threads).write(predictions, name)
+    # Each kind imports its own solver, which takes most of a second.
+    if method in (CREDENCE, NGRAM_SVM):
+        from pipelinelib.classifier.validation import cross_validated  # noqa: PLC0415
+
+        intake = read_json(reading)["intake"]
+        links = half.columns(documents, [*GRAPH_COLUMNS, "coauthors"]) if with_links else None
+        examples = Examples.of_counts(half.X, links, half.group)
+        if intake["format"] not in COUNTED_FORMATS:
+            examples = replace(
+                examples, counts=None, texts=half.columns(documents, ["text"])["text"]
+            )
+        found = cross_validated(
+            method, examples, Terms.of_intake(intake), half, name, seed, threads
+        )
+    else:
+        from pipelinelib.estimators.validation import Validation  # noqa: PLC0415
+
+        links = half.columns(documents, GRAPH_COLUMNS) if with_links else None
+        found = Validation(svm, half, links, seed, name).predictions(method, threads)
+    found.write(predictions, name)
 
 
 if __name__ == "__main__":

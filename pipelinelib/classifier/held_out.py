@@ -40,15 +40,23 @@ class TrainingSet:
 
     @classmethod
     def of(
-        cls, examples: Examples, y: NDArray, terms: Terms, weights: NDArray | None = None
+        cls,
+        examples: Examples,
+        y: NDArray,
+        terms: Terms,
+        weights: NDArray | None = None,
+        copies: NDArray | None = None,
     ) -> Self:
-        """`y` numbers the classes from 0. `weights` are above 0, and only their ratios matter."""
+        """`y` numbers the classes from 0. `weights` are above 0, and only their ratios matter.
+
+        `copies` is as from `near_copy_groups`, if they are already known.
+        """
         refuse_too_many_scores(len(y), y.max() + 1)
         examples = terms.counted(examples)
         featuriser = Featuriser.learn(examples, terms)
         blocks = featuriser.blocks(examples)
         importance = np.ones(len(y)) if weights is None else weights / weights.mean()
-        copies = near_copy_groups(blocks["terms"].values)
+        copies = near_copy_groups(blocks["terms"].values) if copies is None else copies
         if examples.groups is not None and examples.groups.shape != y.shape:
             raise InputError(f"groups has shape {examples.groups.shape}, and X {len(y)} rows.")
         groups = merged_groups(copies, examples.groups)

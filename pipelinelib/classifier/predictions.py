@@ -26,8 +26,8 @@ from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser, with_sorted_terms
 from pipelinelib.errors import InputError, counted
-from pipelinelib.files.formats import FORMATS, open_records
-from pipelinelib.files.request import Request
+from pipelinelib.files.formats import open_records
+from pipelinelib.files.request import COUNTED_FORMATS, Request
 from pipelinelib.progress import progress
 from pipelinelib.threads import streamed, thread_count
 
@@ -65,7 +65,7 @@ class Predictor:
         batch_of_row = np.arange(len(documents.rows)) // BATCH_DOCUMENTS
         for batch in np.unique(batch_of_row):
             some = documents.where(batch_of_row == batch)
-            examples = Examples.of_documents(some, FORMATS[self.model.format].counted)
+            examples = Examples.of_documents(some, self.model.format in COUNTED_FORMATS)
             yield self._tallied(*self._answers(some.rows, examples))
 
     def of_file(self, path: Path, options: Mapping[str, Any], graphs: Graphs) -> Iterator[Columns]:
@@ -76,8 +76,8 @@ class Predictor:
         reading = Reading.checked(settings | dict(options))
         request = Request(reading, labelled=False)
         with open_records(path, request, usual=model.format) as (name, records):
-            is_counted = FORMATS[name].counted
-            if is_counted != FORMATS[model.format].counted:
+            is_counted = name in COUNTED_FORMATS
+            if is_counted != (model.format in COUNTED_FORMATS):
                 raise InputError(
                     f"{path} is in the format {name} and the model was trained on {model.format}: "
                     "one holds text, the other numbered terms."

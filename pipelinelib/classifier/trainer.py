@@ -14,13 +14,13 @@ from pipelinelib.classifier.newest import NewestTest, newest_test
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.training import Recipe, train
 from pipelinelib.corpus.documents import Documents
-from pipelinelib.files.formats import FORMATS
+from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.randomness import stream_seed
 
 
 def model_of_collection(documents: Documents, intake: Mapping[str, Any], seed: int) -> Model:
     labelled = documents.for_training()
-    examples = Examples.of_documents(labelled, FORMATS[intake["format"]].counted)
+    examples = Examples.of_documents(labelled, intake["format"] in COUNTED_FORMATS)
     return train_model(examples, labelled.labels, intake, seed, Recipe())
 
 

@@ -28,7 +28,7 @@ from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, Format, open_records
 from pipelinelib.files.json_files import write_json
 from pipelinelib.files.record import Records
-from pipelinelib.files.request import Request
+from pipelinelib.files.request import COUNTED_FORMATS, Request
 from pipelinelib.hashing import row_signatures
 from pipelinelib.progress import progress
 
@@ -109,7 +109,7 @@ def collect(
     tokeniser = Tokeniser(reading.language, stops)
     if reading.language and not tokeniser.stemmer:
         notes.append(f"There is no stemmer for {reading.language}, so words stay as they are.")
-    documents = tokenise_all(rows, place, tokeniser, kind.counted)
+    documents = tokenise_all(rows, place, tokeniser, format_name in COUNTED_FORMATS)
     if not documents.X.nnz:
         raise InputError(f"{place}: no document has any term. Check `text` and `stop_words`.")
     add_keys(documents)

@@ -13,8 +13,8 @@ from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.weighting import Blocks, idf, unit_rows
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.estimators.base import CountClassifier, seed_of, two_sided
+from pipelinelib.methods import SVM_COSTS
 
-COSTS = (0.1, 0.3, 1.0, 3.0)
 TUNING_FOLDS = 3
 
 
@@ -36,14 +36,14 @@ class TunedSVM(CountClassifier):
         blocks = self.featuriser_.blocks(examples)
         kinds: list[str] = [kind for kind in ("terms", "neighbours", "authors") if kind in blocks]
         folds = inner_folds(X, y, TUNING_FOLDS, seed_of(self.random_state), groups)
-        correct = np.zeros(len(COSTS))
+        correct = np.zeros(len(SVM_COSTS))
         for held in (folds == fold for fold in range(folds.max() + 1)):
             if len(np.unique(y[~held])) > 1:
                 features = joined(blocks, {kind: idf(blocks[kind].values[~held]) for kind in kinds})
                 training, test = features[~held], features[held]
-                fits = (linear_svm(cost, "balanced").fit(training, y[~held]) for cost in COSTS)
+                fits = (linear_svm(cost, "balanced").fit(training, y[~held]) for cost in SVM_COSTS)
                 correct += [np.count_nonzero(svm.predict(test) == y[held]) for svm in fits]
-        self.cost_ = COSTS[correct.argmax()]
+        self.cost_ = SVM_COSTS[correct.argmax()]
         self.idf_ = {kind: idf(blocks[kind].values) for kind in kinds}
         self.svm_ = linear_svm(self.cost_, "balanced").fit(joined(blocks, self.idf_), y)
         return self

@@ -30,7 +30,7 @@ from pipelinelib.estimators.base import seed_of
 from pipelinelib.estimators.inputs import checked_weights
 from pipelinelib.estimators.texts import as_labels, new_examples, training_rows
 from pipelinelib.files.drafts import replacing
-from pipelinelib.files.formats import FORMATS
+from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.review.suspects import rank_suspects, suspects_table
 
 
@@ -146,7 +146,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def _judged(self, texts: Any) -> Judgement:
         model = self._model()
-        if FORMATS[model.format].counted:
+        if model.format in COUNTED_FORMATS:
             raise InputError(
                 f"This model was trained on numbered terms ({model.format}), so it cannot read "
                 "text. Use `credence predict` on a file of that format."

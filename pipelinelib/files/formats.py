@@ -24,14 +24,13 @@ from pipelinelib.files.lines import FASTTEXT_LABEL, read_fasttext, read_lines
 from pipelinelib.files.member import Member
 from pipelinelib.files.members import is_container, members_of
 from pipelinelib.files.record import Record, Records, as_columns
-from pipelinelib.files.request import Request
+from pipelinelib.files.request import COUNTED_FORMATS, Request
 
 
 @dataclass(frozen=True)
 class Format:
     read: Callable[[list[Member], Request], Iterator[Records]]
     suffixes: tuple[str, ...] = ()
-    counted: bool = False  # it holds term counts, not text
     blank_is_question: bool = True  # a document without a label is one to classify
 
 
@@ -49,8 +48,8 @@ FORMATS = {
     "reuters21578": Format(
         by_record(reuters.read_reuters), reuters.SUFFIXES, blank_is_question=False
     ),
-    "counts": Format(by_record(read_counts), (".dat", ".counts"), counted=True),
-    "svmlight": Format(by_record(read_svmlight), (".svm", ".svmlight", ".libsvm"), counted=True),
+    "counts": Format(by_record(read_counts), (".dat", ".counts")),
+    "svmlight": Format(by_record(read_svmlight), (".svm", ".svmlight", ".libsvm")),
 }
 BY_SUFFIX = {suffix: name for name, kind in FORMATS.items() for suffix in kind.suffixes}
 UNREADABLE = {
@@ -97,7 +96,7 @@ def open_records(
 def files_to_read(members: list[Member], name: str, request: Request) -> list[Member]:
     if name == "folders" and not request.options.format:
         return [member for member in members if member.suffix not in tables.SUFFIXES] or members
-    if FORMATS[name].counted:  # such files have all sorts of endings
+    if name in COUNTED_FORMATS:  # such files have all sorts of endings
         return members
     return [member for member in members if member.suffix in FORMATS[name].suffixes] or members
 
@@ -142,7 +141,7 @@ def stated_format(member: Member, request: Request) -> str | None:
 def lone_file_format(member: Member, request: Request, usual: str | None) -> str:
     if name := stated_format(member, request):
         return name
-    if usual and (FORMATS[usual].counted or usual == "reuters21578"):
+    if usual and (usual in COUNTED_FORMATS or usual == "reuters21578"):
         return usual
     if looks_like_a_table(member, request):
         return "table"

@@ -10,6 +10,7 @@ from pipelinelib.files.remarks import Remarks
 from pipelinelib.settings import OneOrMore, Settings
 
 FormatName = Literal["table", "folders", "fasttext", "lines", "reuters21578", "counts", "svmlight"]
+COUNTED_FORMATS = ("counts", "svmlight")  # they hold term counts, not text
 
 
 class FileOptions(Settings):

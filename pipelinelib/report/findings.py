@@ -34,7 +34,7 @@ def findings(results: Results, folds: FoldScores, name: str) -> list[str]:
         "Over naive Bayes with tuned smoothing, nb_tuned, the evolved credibility function gives "
         f"{margins(CHAMPION + name, 'nb_tuned')}.",
     ]
-    svm = SVMS[bool(results.factors(name))]
+    svm = next(method for method in ranking(results, name) if method in SVMS)
     if {best, second} != {CREDENCE, svm}:
         sentences.append(f"Against the tuned {svm}, {CREDENCE} gives {margins(CREDENCE, svm)}.")
     return sentences

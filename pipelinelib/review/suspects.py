@@ -17,7 +17,7 @@ from pipelinelib.classifier.voters import VOTERS, Choice, chosen_voters
 from pipelinelib.corpus.copies import copies_sentences
 from pipelinelib.corpus.documents import Documents, excerpts
 from pipelinelib.errors import counted
-from pipelinelib.files.formats import FORMATS
+from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.randomness import stream_seed
 from pipelinelib.threads import thread_count
 
@@ -87,6 +87,6 @@ def suspects_of_collection(
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table, and sentences on where to stop reading it."""
     labelled = documents.for_training()
-    examples = Examples.of_documents(labelled, FORMATS[intake["format"]].counted)
+    examples = Examples.of_documents(labelled, intake["format"] in COUNTED_FORMATS)
     found = rank_suspects(examples, labelled.labels, Terms.of_intake(intake), seed)
     return suspects_table(labelled.rows, found), found.notes

@@ -10,6 +10,7 @@ from pipelinelib import methods
 from pipelinelib.corpus.source import Collection, Name
 from pipelinelib.errors import suggestion
 from pipelinelib.evolve.settings import Evolution
+from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.settings import LocalPath, Settings
 
 OUTLINED = ("seed", "split", "metrics", "classifier", "evolution", "statistics", "transfer")
@@ -132,8 +133,10 @@ class Study(Settings):
 
     def classifiers(self, name: str) -> list[str]:
         """The slower methods that every study has."""
-        svms = methods.SVMS if self.collection(name).factors else methods.SVMS[:1]
-        return [*svms, methods.CREDENCE]
+        collection = self.collection(name)
+        linked = [methods.LINKED_SVM] if collection.factors else []
+        of_text = [] if collection.format in COUNTED_FORMATS else [methods.NGRAM_SVM]
+        return ["svm", *linked, *of_text, methods.CREDENCE]
 
     def outline(self, *more: str) -> dict[str, Any]:
         """What tables and the report need to know of the study, with `more` of its keys."""
