@@ -11,6 +11,7 @@ from scipy import sparse
 
 from pipelinelib.corpus.batches import Rows, objects
 from pipelinelib.corpus.pairs import PairCounts
+from pipelinelib.corpus.tokenise import Tokens
 from pipelinelib.credibility.links import LINK_COLUMNS, Link, as_links
 
 if TYPE_CHECKING:  # it imports pandas
@@ -65,8 +66,14 @@ class Examples:
         """With their texts, unless the collection's format `is_counted`."""
         examples = cls.of_rows(documents.rows)
         if not is_counted:
-            return examples
+            return examples.with_tokens(documents.tokens) if documents.tokens else examples
         return replace(examples, counts=documents.X, vocabulary=documents.vocabulary)
+
+    def with_tokens(self, tokens: Tokens) -> Self:
+        """With the counts and pairs of their texts' words."""
+        tokens = tokens.in_sorted_order()
+        pairs = PairCounts.of(tokens)
+        return replace(self, counts=tokens.counts(), vocabulary=tokens.vocabulary, pairs=pairs)
 
     def __len__(self) -> int:
         return len(self.texts or ()) if self.counts is None else self.counts.shape[0]

@@ -19,8 +19,8 @@ from pipelinelib.corpus.batches import (
     Rows,
     are_blank,
     batches,
-    count_terms,
     objects,
+    stated_counts,
 )
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.corpus.source import Reading
@@ -112,7 +112,7 @@ class Predictor:
         if not is_counted:
             return examples
         tokeniser = Tokeniser()
-        counts = count_terms(rows, tokeniser, counted=True)
+        counts = stated_counts(rows, tokeniser)
         counts, vocabulary = with_sorted_terms(counts, list(tokeniser.columns))
         return replace(examples, counts=counts, vocabulary=vocabulary)
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import repeat
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.weighting import Block, Blocks, selection, sublinear
-from pipelinelib.corpus.pairs import PairCounts
 from pipelinelib.corpus.tokenise import Tokeniser
 
 
@@ -33,9 +33,7 @@ class Terms:
         if examples.counts is not None:
             return examples
         tokeniser = Tokeniser(self.language, self._stops)  # a new one, so that it cannot grow
-        tokens = tokeniser.tokens(examples.texts or ()).in_sorted_order()
-        pairs = PairCounts.of(tokens)
-        return replace(examples, counts=tokens.counts(), vocabulary=tokens.vocabulary, pairs=pairs)
+        return examples.with_tokens(tokeniser.tokens(examples.texts or ()))
 
     def learn(self, examples: Examples) -> Self:
         counts, names = self._counts_and_names(examples)
@@ -54,7 +52,7 @@ class Terms:
     def _own_columns(self, names: Sequence[str] | None, width: int) -> NDArray:
         """For each given column, its place in the vocabulary, or -1."""
         if names is not None:
-            return np.array([self._column_of.get(name, -1) for name in names], np.int32)
+            return np.fromiter(map(self._column_of.get, names, repeat(-1)), np.int32, len(names))
         columns = np.full(width, -1, np.int32)
         columns[list(self.vocabulary)] = np.arange(len(self.vocabulary))
         return columns

@@ -70,10 +70,9 @@ def are_blank(rows: Rows) -> NDArray:
     return is_blank
 
 
-def count_terms(rows: Rows, tokeniser: Tokeniser, counted: bool) -> sparse.csr_array:
-    """If `counted`, a text gives terms and their counts in turn."""
-    texts = rows["text"].tolist()
-    X = tokeniser.count_pairs(texts) if counted else tokeniser.count(texts)
+def stated_counts(rows: Rows, tokeniser: Tokeniser) -> sparse.csr_array:
+    """Of a format whose texts give terms and their counts in turn."""
+    X = tokeniser.count_pairs(rows["text"].tolist())
     if X.nnz and X.data.max() > MAX_COUNT:
         place = rows["place"].tolist()[np.searchsorted(X.indptr, X.data.argmax(), "right") - 1]
         raise InputError(f"{place}: a count is over the limit of {MAX_COUNT:g}.")

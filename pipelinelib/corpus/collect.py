@@ -13,7 +13,7 @@ from scipy import sparse
 
 from pipelinelib.corpus import graphs
 from pipelinelib.corpus.authors import apparent_separator, separate_authors
-from pipelinelib.corpus.batches import BATCH_CHARACTERS, are_blank, batches, count_terms, objects
+from pipelinelib.corpus.batches import BATCH_CHARACTERS, are_blank, batches, objects, stated_counts
 from pipelinelib.corpus.documents import Documents, as_table, strings
 from pipelinelib.corpus.labels import (
     class_sizes_sentence,
@@ -23,7 +23,7 @@ from pipelinelib.corpus.labels import (
 )
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.stop_lists import stop_list
-from pipelinelib.corpus.tokenise import Tokeniser
+from pipelinelib.corpus.tokenise import Tokeniser, Tokens
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.formats import FORMATS, Format, open_records
 from pipelinelib.files.json_files import write_json
@@ -138,15 +138,17 @@ def tokenise_all(
 ) -> Documents:
     batch_of_row = rows["text"].str.len().cumsum() // BATCH_CHARACTERS
     groups = rows[["text", "place"]].groupby(batch_of_row)
-    parts = [
-        count_terms(batch, tokeniser, is_counted)
-        for _, batch in progress(groups, len(groups), f"counting the terms of {place}", "batch")
-    ]
-    for X in parts:
+    parts = progress(groups, len(groups), f"counting the terms of {place}", "batch")
+    if not is_counted:
+        tokens = Tokens.joined([tokeniser.tokens(batch["text"].tolist()) for _, batch in parts])
+        return Documents(rows, tokens.counts(), tokens.vocabulary, tokens).with_sorted_terms()
+    counts = [stated_counts(batch, tokeniser) for _, batch in parts]
+    for X in counts:
         X.resize(X.shape[0], len(tokeniser.columns))
-    if is_counted:
-        rows["text"] = ""
-    return Documents(rows, sparse.vstack(parts, "csr"), list(tokeniser.columns)).with_sorted_terms()
+    rows["text"] = ""
+    return Documents(
+        rows, sparse.vstack(counts, "csr"), list(tokeniser.columns)
+    ).with_sorted_terms()
 
 
 def refuse_repeated_ids(rows: pd.DataFrame) -> None:

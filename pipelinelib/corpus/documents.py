@@ -14,7 +14,7 @@ from scipy import sparse
 
 from pipelinelib.corpus.batches import Rows
 from pipelinelib.corpus.stored import counts_of
-from pipelinelib.corpus.tokenise import with_sorted_terms
+from pipelinelib.corpus.tokenise import Tokens, with_sorted_terms
 from pipelinelib.errors import InputError
 from pipelinelib.files import parquet
 
@@ -44,28 +44,30 @@ class Documents:
     rows: pd.DataFrame
     X: sparse.csr_array
     vocabulary: Sequence[str]
+    tokens: Tokens | None = None  # not stored, but it saves tokenising texts that were just read
 
     def where(self, chosen: Any) -> "Documents":
         places = np.flatnonzero(chosen)
         rows = self.rows.iloc[places].reset_index(drop=True)
-        return Documents(rows, self.X[places], self.vocabulary)
+        tokens = self.tokens.of_texts(places) if self.tokens else None
+        return Documents(rows, self.X[places], self.vocabulary, tokens)
 
     @property
     def labels(self) -> NDArray:
         return self.rows["label"].to_numpy(object)
 
     def for_training(self) -> "Documents":
-        """The labelled documents, with their own terms only."""
+        """The labelled documents."""
         labelled = self.where(self.rows["label"].notna())
         if labelled.rows["label"].nunique() < 2:
             raise InputError(
                 f"Training needs two classes, and every label is {labelled.labels[0]!r}."
             )
-        return labelled.with_sorted_terms()
+        return labelled
 
     def with_sorted_terms(self) -> "Documents":
         """Only the terms that occur, in sorted order."""
-        return Documents(self.rows, *with_sorted_terms(self.X, self.vocabulary))
+        return Documents(self.rows, *with_sorted_terms(self.X, self.vocabulary), self.tokens)
 
     def save(self, documents: Path, vocabulary: Path) -> None:
         rows = self.rows.assign(excerpt=excerpts(self.rows), **self._keys())

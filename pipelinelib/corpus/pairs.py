@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.corpus.tokenise import Tokens, are_marks, is_lone_character, ones
-from pipelinelib.files.arrow import to_arrow, to_numpy
 from pipelinelib.hashing import mix, string_hashes
 
 # These stand for a pair's first word.
@@ -35,22 +34,18 @@ class PairCounts:
         second = np.insert(second, marks, second[marks])
         starts = tokens.starts + np.searchsorted(marks, tokens.starts)
 
-        distinct, numbers = numbered(np.column_stack([first, second]).view(np.int64).ravel())
-        words = distinct.view(np.int32).reshape(-1, 2)
         hashes = string_hashes([*tokens.vocabulary, "<alone>", "<start>"])
-        keys = mix(hashes[words[:, 0]]) + hashes[words[:, 1]]
+        keys = mix(hashes)[first] + hashes[second]
         order = np.argsort(keys)
-        rank = np.empty(len(order), np.int32)
-        rank[order] = np.arange(len(order))
-        counts = ones(rank[numbers], starts, len(order), np.float32)
+        keys = keys[order]
+        is_new = np.ones(len(keys), bool)
+        is_new[1:] = keys[1:] != keys[:-1]
+        new = np.flatnonzero(is_new)
+        texts = np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))
+        by_pair = ones(texts[order], np.r_[new, len(keys)], len(starts) - 1, np.float32)
+        counts = by_pair.T.tocsr()
         counts.sum_duplicates()
-        return cls(counts, keys[order], words[order])
+        return cls(counts, keys[new], np.column_stack([first[order[new]], second[order[new]]]))
 
     def __getitem__(self, rows: NDArray) -> Self:
         return replace(self, counts=self.counts[rows])
-
-
-def numbered(values: NDArray) -> tuple[NDArray, NDArray]:
-    """The distinct values, and each value's position there. Arrow hashes where NumPy sorts."""
-    encoded = to_arrow(values).dictionary_encode()
-    return to_numpy(encoded.dictionary), to_numpy(encoded.indices)

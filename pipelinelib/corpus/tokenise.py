@@ -77,6 +77,17 @@ class Tokens(NamedTuple):
     starts: NDArray
     vocabulary: list[str]
 
+    @classmethod
+    def joined(cls, batches: Sequence["Tokens"]) -> "Tokens":
+        """The batches that one tokeniser gave, in turn."""
+        sizes = np.concatenate([[0], *(np.diff(batch.starts) for batch in batches)])
+        numbers = np.concatenate([batch.numbers for batch in batches])
+        return cls(numbers, np.cumsum(sizes), batches[-1].vocabulary)
+
+    def of_texts(self, texts: NDArray) -> "Tokens":
+        chosen = ones(self.numbers, self.starts, len(self.vocabulary), bool)[texts]
+        return Tokens(chosen.indices, chosen.indptr, self.vocabulary)
+
     def without(self, is_dropped: NDArray) -> "Tokens":
         """`is_dropped` marks words of the vocabulary."""
         if not is_dropped.any():
@@ -105,7 +116,7 @@ def are_marks(vocabulary: Sequence[str]) -> NDArray:
 
 
 class Tokeniser:
-    """Counts terms batch by batch. `columns` numbers every term that it has met."""
+    """Reads texts batch by batch. `columns` numbers every word that it has met."""
 
     def __init__(self, language: str | None = None, stops: Iterable[str] = ()) -> None:
         self.language, self.stops = language, frozenset(stops)
@@ -114,9 +125,6 @@ class Tokeniser:
         # Every piece met so far, numbered; and their terms, as the rows of a sparse matrix.
         self._pieces: dict[str, int] = {"": 0}
         self._piece_terms, self._piece_starts = array("i"), array("i", [0, 0])
-
-    def count(self, texts: Sequence[str]) -> sparse.csr_array:
-        return self.tokens(texts).counts()
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
         if self.language == "turkish":  # where I is the capital of a dotless letter

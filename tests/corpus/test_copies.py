@@ -21,7 +21,7 @@ ALTERATIONS = {
 
 
 def groups_of(texts):
-    return near_copy_groups(Tokeniser().count(texts))
+    return near_copy_groups(Tokeniser().tokens(texts).counts())
 
 
 @pytest.mark.parametrize("alteration", ALTERATIONS)
@@ -47,7 +47,7 @@ def test_a_text_copied_hundreds_of_times_is_one_group_and_costs_no_more_pairs():
     texts, _ = messages(0, 3000)
     texts += [f"{texts[0]} link{number}" for number in range(500)]
     assert len(set(groups_of(texts)[3000:])) == 1
-    assert len(likely_pairs(Tokeniser().count(texts).sign())[0]) < 10 * len(texts)
+    assert len(likely_pairs(Tokeniser().tokens(texts).counts().sign())[0]) < 10 * len(texts)
 
 
 def test_named_groups_join_through_copies():

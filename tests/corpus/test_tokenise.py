@@ -5,7 +5,7 @@ from pipelinelib.corpus.tokenise import Tokeniser
 
 def terms(text, language=None):
     tokeniser = Tokeniser(language)
-    row = tokeniser.count(["", text]).toarray()[1]
+    row = tokeniser.tokens(["", text]).counts().toarray()[1]
     return {term: row[column] for term, column in tokeniser.columns.items() if row[column]}
 
 

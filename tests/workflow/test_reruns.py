@@ -19,7 +19,7 @@ FROM_EVOLUTION = {"evolve", "apply"} | SUMMARIES
 def own_steps(name):
     steps = ("read", "split", "metrics", "evolve", "train", "predict", "suspects")
     return {f"{step} {name}" for step in steps} | {
-        f"classify {name} {m}" for m in ("svm", "credence")
+        f"classify {name} {m}" for m in ("svm", "svm_ngrams", "credence")
     }
 
 
