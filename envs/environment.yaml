@@ -6,6 +6,7 @@ dependencies:
   - pip
   - pip:
       - chardet==7.8.0
+      - huggingface-hub==2.9.0
       - jinja2==3.1.6
       - llvmlite==0.50.0; sys_platform != "darwin" or platform_machine != "x86_64"
       - llvmlite==0.45.1; sys_platform == "darwin" and platform_machine == "x86_64"
@@ -14,6 +15,8 @@ dependencies:
       - numba==0.62.1; sys_platform == "darwin" and platform_machine == "x86_64"
       - numpy==2.4.6; sys_platform != "darwin" or platform_machine != "x86_64"
       - numpy==2.3.5; sys_platform == "darwin" and platform_machine == "x86_64"
+      - onnxruntime==1.32.0; sys_platform != "darwin" or platform_machine != "x86_64"
+      - onnxruntime==1.23.2; sys_platform == "darwin" and platform_machine == "x86_64"
       - pandas==3.1.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
@@ -26,5 +29,6 @@ dependencies:
       - scipy==1.17.1
       - stop-words==2025.11.4
       - threadpoolctl==3.8.0
+      - tokenizers==0.23.3
       - tqdm==4.70.2
       - urllib3==2.8.1

@@ -88,6 +88,7 @@ def test_the_library_never_imports_snakemake_and_layers_point_one_way():
         "credibility",
         "bayes",
         "evolve",
+        "encoders",
         "classifier",
         "review",
         "estimators",

@@ -1,0 +1,1 @@
+"""Pretrained sentence encoders: finding one, running it, and remembering its vectors."""
