@@ -54,7 +54,8 @@ def as_rows(parts: Sequence[Records], first_number: int) -> Rows:
         for number, given in enumerate(rows["id"], first_number)
     )
     order = ("id", "has_id", "labels", "year", "authors", "references", "group", "text", "place")
-    return {name: rows[name] for name in order}
+    has_vectors = any(vector is not None for vector in rows["vector"])
+    return {name: rows[name] for name in (*order, *["vector"] * has_vectors)}
 
 
 def objects(values: Iterable[Any]) -> NDArray:
@@ -68,6 +69,21 @@ def are_blank(rows: Rows) -> NDArray:
     for name in {"authors", "references", "cited_by"}.intersection(rows):
         is_blank[is_blank] = [not len(links) for links in rows[name][is_blank]]
     return is_blank
+
+
+def stacked_vectors(rows: Rows) -> NDArray:
+    """The column `vector` as one array. Only a row without text may lack one, and gets zeros."""
+    cells = rows["vector"].tolist()
+    sizes = np.array([0 if cell is None else len(cell) for cell in cells])
+    usual = np.bincount(sizes[sizes > 0], minlength=1).argmax()
+    is_odd = np.where(sizes > 0, sizes != usual, ~are_blank(rows))
+    if is_odd.any():
+        size = sizes[is_odd.argmax()]
+        fault = f"{size} numbers, where the other rows have {usual}" if size else "nothing"
+        raise InputError(f"{rows['place'].tolist()[is_odd.argmax()]}: `vectors` has {fault}.")
+    stacked = np.zeros((len(cells), usual), np.float32)
+    stacked[sizes > 0] = [cell for cell, size in zip(cells, sizes, strict=True) if size]
+    return stacked
 
 
 def stated_counts(rows: Rows, tokeniser: Tokeniser) -> sparse.csr_array:

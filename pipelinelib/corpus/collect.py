@@ -13,7 +13,14 @@ from scipy import sparse
 
 from pipelinelib.corpus import graphs
 from pipelinelib.corpus.authors import apparent_separator, separate_authors
-from pipelinelib.corpus.batches import BATCH_CHARACTERS, are_blank, batches, objects, stated_counts
+from pipelinelib.corpus.batches import (
+    BATCH_CHARACTERS,
+    are_blank,
+    batches,
+    objects,
+    stacked_vectors,
+    stated_counts,
+)
 from pipelinelib.corpus.documents import Documents, as_table, strings
 from pipelinelib.corpus.labels import (
     class_sizes_sentence,
@@ -105,6 +112,8 @@ def collect(
     rows = rows[kept].reset_index(drop=True)
     if rows["label"].isna().all():
         raise InputError(f"{place} has no document with exactly one label. {' '.join(notes)}")
+    if "vector" in rows:
+        rows["vector"] = objects(stacked_vectors(rows))
     stops = stop_list(reading.stop_words, reading.language)
     tokeniser = Tokeniser(reading.language, stops)
     if reading.language and not tokeniser.stemmer:

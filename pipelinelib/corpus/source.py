@@ -7,9 +7,10 @@ import Stemmer
 import stop_words
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from pipelinelib.errors import suggestion
+from pipelinelib.encoders.names import encoder_name, is_folder
+from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.location import Location
-from pipelinelib.files.request import FileOptions
+from pipelinelib.files.request import COUNTED_FORMATS, FileOptions
 from pipelinelib.settings import LocalPath, Settings, as_several
 
 
@@ -56,6 +57,13 @@ class Reading(FileOptions):
         return None if self.stop_words in ("none", "builtin") else self.stop_words
 
 
+def check_encodable(format_name: str | None, vectors: str | None) -> None:
+    if vectors:
+        raise InputError("Give `encoder` or `vectors`, not both.")
+    if format_name in COUNTED_FORMATS:
+        raise InputError(f"`encoder` needs text, and the format {format_name} has only counts.")
+
+
 class Generated(Settings):
     """A synthetic collection of papers with authors and references."""
 
@@ -70,6 +78,7 @@ class Collection(Location, Reading):
     citation_file: Location | None = None
     coauthor_file: Location | None = None
     unlabelled: LocalPath | None = None
+    encoder: Annotated[str | None, BeforeValidator(encoder_name)] = None
 
     def origins(self) -> dict[str, object]:
         return super().origins() | {"generate": self.generate}
@@ -81,6 +90,18 @@ class Collection(Location, Reading):
         if self.min_references and "citations" not in self.factors:
             raise ValueError("min_references needs references or a citation_file.")
         return self
+
+    @model_validator(mode="after")
+    def _vectors_make_sense(self) -> Self:
+        if self.encoder:
+            check_encodable(self.format, self.vectors)
+        if self.vectors and self.generate:
+            raise ValueError("a generated collection has no column of vectors.")
+        return self
+
+    @property
+    def encoder_folder(self) -> str | None:
+        return self.encoder if self.encoder and is_folder(self.encoder) else None
 
     @property
     def factors(self) -> list[str]:
@@ -104,4 +125,4 @@ class Collection(Location, Reading):
     def local_paths(self) -> list[str]:
         """The user's own files and folders that it names."""
         paths = [place.path for place in self.locations.values()]
-        return list(filter(None, [*paths, self.unlabelled, self.stop_file]))
+        return list(filter(None, [*paths, self.unlabelled, self.stop_file, self.encoder_folder]))

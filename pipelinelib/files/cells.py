@@ -1,4 +1,4 @@
-"""From a table's cell, of whatever type, to text, labels, a list or a year."""
+"""From a table's cell, of whatever type, to text, labels, a list, a year or a vector."""
 
 import ast
 import json
@@ -7,10 +7,14 @@ import warnings
 from datetime import UTC, datetime
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pipelinelib.errors import InputError
 from pipelinelib.files.record import tidy
 
 MAX_LIST_DEPTH = 10
+MAX_DIMENSIONS = 8192
 # A list as Python, NumPy, JSON or R prints it.
 ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]++(?:\.[0-9]++)?"""
 ITEMS = rf"\s*+(?:(?:{ITEM})(?:\s*+,\s*+|\s++|(?=[\])}}])))*+"
@@ -108,3 +112,23 @@ def as_year(cell: Any) -> int | None:
     if found := YEAR.search(text):
         return int(found[1] + found[2])
     raise CellError(f"holds {text[:40]!r}, which has no four-digit year.")
+
+
+def as_vector(cell: Any) -> NDArray:
+    """From a list of numbers, or one printed with commas or spaces. It is empty if the cell is."""
+    if cell is None or isinstance(cell, str | float):
+        cell = re.findall(r"[^][\s,;(){}]+", as_text(cell))
+    if isinstance(cell, list) and "..." in cell:
+        raise CellError("holds a vector that was shortened with `...`. Save it as Parquet.")
+    try:
+        with np.errstate(over="ignore"):
+            vector = np.asarray(cell, float).astype(np.float32)
+    except (TypeError, ValueError, OverflowError):
+        raise CellError("holds something other than a list of numbers.") from None
+    if vector.size == 1 or vector.size not in (0, *vector.shape[-1:]):
+        raise CellError("holds a single number, or several lists, and not one vector.")
+    if not np.isfinite(vector).all():
+        raise CellError("holds a vector with a missing or infinite number.")
+    if vector.size > MAX_DIMENSIONS:
+        raise CellError(f"holds a vector that is over the limit of {MAX_DIMENSIONS:,} numbers.")
+    return vector.ravel()

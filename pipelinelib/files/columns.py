@@ -26,7 +26,13 @@ class Columns:
         options = request.options
         self.text = options.text
         self.id = "id" if options.id is None else options.id
-        required = [*options.text, options.authors, options.references, options.year]
+        required = [
+            *options.text,
+            options.authors,
+            options.references,
+            options.year,
+            options.vectors,
+        ]
         if request.labelled:
             required += [options.label, options.id, options.group]
         if options.references:  # they are matched against ids, so numbers would make false links

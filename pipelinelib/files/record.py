@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 CHUNK_ROWS = 500
@@ -18,6 +18,7 @@ class Record(NamedTuple):
     references: Sequence[str] = ()
     year: int | None = None
     group: str | None = None
+    vector: Any = None  # an array of the user's own, empty if its cell is; None with no such column
 
 
 class Records(NamedTuple):
@@ -31,6 +32,7 @@ class Records(NamedTuple):
     references: Sequence[Sequence[str]]
     year: Sequence[int | None]
     group: Sequence[str | None]
+    vector: Sequence[Any]
 
 
 def chunks(rows: Iterable[T]) -> Iterator[list[T]]:

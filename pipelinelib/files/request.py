@@ -24,6 +24,7 @@ class FileOptions(Settings):
     references: str | None = None
     year: str | None = None
     group: str | None = None
+    vectors: str | None = None
     encoding: str | None = None
     quoting: Literal["standard", "backslash", "none"] | None = None
     members: OneOrMore = []

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from pipelinelib.errors import InputError
-from pipelinelib.files.cells import CellError, as_labels, as_list, as_text, as_year
+from pipelinelib.files.cells import CellError, as_labels, as_list, as_text, as_vector, as_year
 from pipelinelib.files.columns import Cells, Columns, MissingColumnError
 from pipelinelib.files.delimited import delimited_cells
 from pipelinelib.files.json_rows import json_cells
@@ -103,6 +103,7 @@ def as_records(cells: Cells, id_column: str, request: Request) -> Records:
         converted(options.references, as_list),
         converted(options.year, as_year, None),
         converted(options.group, lambda cell: folded(as_text(cell)) or None, None),
+        converted(options.vectors, as_vector, None),
     )
 
 
