@@ -11,9 +11,10 @@ LINKED_SVM = "svm+citations+authors"
 NGRAM_SVM = "svm_ngrams"  # on the features of `credence`
 SVMS = ("svm", LINKED_SVM, NGRAM_SVM)  # each has more of those features than the one before
 SVM_COSTS = (0.1, 0.3, 1.0, 3.0)
+ENCODER_LR = "encoder_lr"  # logistic regression on the vectors alone
 CREDENCE = "credence"
 BASELINES = ("bernoulli_nb", "bayes_net", "rocchio", "knn", "lsi", "mlp")
-BUILT_IN = (*CONTROLS, *PLAIN_METRICS, "gp", SHARED, *SVMS, CREDENCE, *BASELINES)
+BUILT_IN = (*CONTROLS, *PLAIN_METRICS, "gp", SHARED, *SVMS, ENCODER_LR, CREDENCE, *BASELINES)
 
 
 def factor_sets(factors: Sequence[str]) -> list[tuple[str, ...]]:
@@ -35,5 +36,5 @@ def references_of(method: str) -> list[str]:
     if method.startswith((CHAMPION, SHARED)):
         references += PLAIN_METRICS
     if method == CREDENCE:
-        references += SVMS
+        references += [*SVMS, ENCODER_LR]
     return [reference for reference in references if reference != method]

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from typing import TypeVar
 
 from pipelinelib.errors import InputError
@@ -26,6 +27,13 @@ def thread_count(wanted: int | None = None) -> int:
     if not isinstance(wanted, int) or wanted == 0:
         raise InputError(f"n_jobs must be None or a whole number other than 0, not {wanted!r}.")
     return wanted if wanted > 0 else max(cores + 1 + wanted, 1)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """More would change the order of its sums. Our own threads use the cores instead."""
+    from threadpoolctl import threadpool_limits  # noqa: PLC0415  (only vectors need it)
+
+    return threadpool_limits(1, "blas")
 
 
 def in_threads(work: Callable[[T], R], items: Sequence[T], threads: int) -> list[R]:

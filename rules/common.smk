@@ -1,7 +1,7 @@
 # What the rules share, other than files.
 
 from pipelinelib.corpus.source import Reading
-from pipelinelib.methods import CHAMPION, SHARED
+from pipelinelib.methods import CHAMPION, CREDENCE, ENCODER_LR, SHARED
 from pipelinelib.workflow.code import code_hash, dependencies
 from pipelinelib.workflow.fingerprints import digest, fingerprint
 from pipelinelib.workflow.recipes import SPECIAL, Json, Script, needs, plain_path

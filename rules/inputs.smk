@@ -25,6 +25,25 @@ def raw_files(collection):
     return files
 
 
+def encoder_key(collection):
+    """Collections that name the same encoder share its file."""
+    return re.sub(r"[^\w.-]", "_", Path(collection.encoder.partition("@")[0]).name) + "." + digest(collection.encoder)[:8]
+
+
+ENCODERS = {encoder_key(collection): collection for collection in study.collections if collection.encoder}
+
+
+def encoder_of(wildcards):
+    collection = study.collection(wildcards.name)
+    return [ENCODER.format(encoder=encoder_key(collection))] if collection.encoder else []
+
+
+def vectors_of(wildcards):
+    """The file with a vector for each document, if the collection has any."""
+    collection = study.collection(wildcards.name)
+    return [VECTORS] if collection.encoder else [DOCUMENTS] if collection.vectors else []
+
+
 def features_for(half, terminals):
     """The feature metrics, only if `terminals` has any."""
     if not terminals:

@@ -6,6 +6,7 @@ rule train:
     input:
         documents=DOCUMENTS,
         vocabulary=VOCABULARY,
+        vectors=vectors_of,
         reading=READING,
     output:
         model=MODEL,
@@ -20,6 +21,7 @@ rule train:
         {params.script} \
             --documents {input.documents:q} \
             --vocabulary {input.vocabulary:q} \
+            --vectors {input.vectors:q} \
             --reading {input.reading:q} \
             --seed {params.seed:q} \
             --model {output.model:q} \
@@ -33,6 +35,8 @@ rule predict:
         model=MODEL,
         documents=DOCUMENTS,
         vocabulary=VOCABULARY,
+        vectors=vectors_of,
+        encoder=encoder_of,
         unlabelled=lambda wildcards: own_file(study.collection(wildcards.name).unlabelled),
     output:
         predictions=PREDICTIONS,
@@ -47,6 +51,8 @@ rule predict:
             --model {input.model:q} \
             --documents {input.documents:q} \
             --vocabulary {input.vocabulary:q} \
+            --vectors {input.vectors:q} \
+            --encoder {input.encoder:q} \
             --unlabelled {input.unlabelled:q} \
             --predictions {output.predictions:q} \
             &> {log:q}
@@ -58,6 +64,7 @@ rule suspects:
     input:
         documents=DOCUMENTS,
         vocabulary=VOCABULARY,
+        vectors=vectors_of,
         reading=READING,
     output:
         suspects=SUSPECTS,
@@ -72,6 +79,7 @@ rule suspects:
         {params.script} \
             --documents {input.documents:q} \
             --vocabulary {input.vocabulary:q} \
+            --vectors {input.vectors:q} \
             --reading {input.reading:q} \
             --seed {params.seed:q} \
             --suspects {output.suspects:q} \

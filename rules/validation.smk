@@ -101,6 +101,7 @@ rule classify:
     input:
         documents=DOCUMENTS,
         reading=READING,
+        vectors=lambda wildcards: vectors_of(wildcards) if wildcards.method in (CREDENCE, ENCODER_LR) else [],
         splits=SPLITS,
     output:
         predictions=OF_CLASSIFIER,
@@ -119,6 +120,7 @@ rule classify:
             --method {wildcards.method:q} {params.links} \
             --documents {input.documents:q} \
             --reading {input.reading:q} \
+            --vectors {input.vectors:q} \
             --splits {input.splits:q} \
             --seed {params.seed:q} \
             --threads {threads} \

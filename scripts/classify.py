@@ -6,9 +6,10 @@ from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
+from pipelinelib.encoders.stored import read_vectors
 from pipelinelib.files.json_files import read_json
 from pipelinelib.files.request import COUNTED_FORMATS
-from pipelinelib.methods import CREDENCE, NGRAM_SVM
+from pipelinelib.methods import CREDENCE, ENCODER_LR, NGRAM_SVM
 from pipelinelib.workflow.script import Output, run
 
 
@@ -23,16 +24,17 @@ def main(
     method: str,
     documents: Path,
     reading: Path,
+    vectors: Path | None,
     splits: Path,
     with_links: bool,
     seed: int,
     threads: int,
     predictions: Output,
 ) -> None:
-    """Cross-validate `credence` or an SVM."""
+    """Cross-validate `credence`, or one of the rivals that every study has."""
     half = load_half(documents, splits, "validation")
     # Each kind imports its own solver, which takes most of a second.
-    if method in (CREDENCE, NGRAM_SVM):
+    if method in (CREDENCE, NGRAM_SVM, ENCODER_LR):
         from pipelinelib.classifier.validation import cross_validated  # noqa: PLC0415
 
         intake = read_json(reading)["intake"]
@@ -42,6 +44,9 @@ def main(
             examples = replace(
                 examples, counts=None, texts=half.columns(documents, ["text"])["text"]
             )
+        if vectors:
+            of_all, encoder = read_vectors(vectors)
+            examples = replace(examples, vectors=of_all[half.rows], encoder=encoder)
         found = cross_validated(
             method, examples, Terms.of_intake(intake), half, name, seed, threads
         )

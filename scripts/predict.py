@@ -1,3 +1,5 @@
+import os
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 
@@ -5,21 +7,32 @@ from pipelinelib.classifier.model_file import read_model
 from pipelinelib.classifier.predictions import HEADER, Predictor
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.corpus.graphs import Graphs
+from pipelinelib.encoders.stored import read_vectors, unpacked
 from pipelinelib.files.spreadsheet import write_batches
 from pipelinelib.workflow.script import Output, run
 
 
 def main(
-    model: Path, documents: Path, vocabulary: Path, unlabelled: Path | None, predictions: Output
+    model: Path,
+    documents: Path,
+    vocabulary: Path,
+    vectors: Path | None,
+    encoder: Path | None,
+    unlabelled: Path | None,
+    predictions: Output,
 ) -> None:
     """Label a collection's documents that have no label, then those of `unlabelled`."""
-    predictor = Predictor(read_model(model))
     own = Documents.load(documents, vocabulary)
-    batches = chain(
-        predictor.of_documents(own.where(own.rows["label"].isna())),
-        predictor.of_file(unlabelled, {}, Graphs()) if unlabelled else [],
-    )
-    write_batches(predictions, HEADER, batches)
+    is_question = own.rows["label"].isna().to_numpy()
+    own_vectors = read_vectors(vectors)[0][is_question] if vectors else None
+    os.environ["CREDENCE_CACHE"] = "none"  # a job depends on its inputs alone
+    with unpacked(encoder) if encoder else nullcontext((None, None)) as (_, folder):
+        predictor = Predictor(read_model(model).with_encoder_at(folder))
+        batches = chain(
+            predictor.of_documents(own.where(is_question), own_vectors),
+            predictor.of_file(unlabelled, {}, Graphs()) if unlabelled else [],
+        )
+        write_batches(predictions, HEADER, batches)
     print(*predictor.notes(), sep="\n")
 
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from pipelinelib.classifier.labelled import Labelled
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.files.json_files import read_json
 from pipelinelib.files.spreadsheet import write_frame
@@ -7,10 +8,18 @@ from pipelinelib.review.suspects import suspects_of_collection
 from pipelinelib.workflow.script import Output, run
 
 
-def main(documents: Path, vocabulary: Path, reading: Path, seed: int, suspects: Output) -> None:
+def main(
+    documents: Path,
+    vocabulary: Path,
+    reading: Path,
+    vectors: Path | None,
+    seed: int,
+    suspects: Output,
+) -> None:
     """Rank a collection's labels by their credibility."""
     intake = read_json(reading)["intake"]
-    table, advice = suspects_of_collection(Documents.load(documents, vocabulary), intake, seed)
+    labelled = Labelled.of(Documents.load(documents, vocabulary), intake, vectors)
+    table, advice = suspects_of_collection(labelled, intake, seed)
     write_frame(suspects, table)
     print(*advice, sep="\n")
 

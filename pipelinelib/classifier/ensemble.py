@@ -47,8 +47,8 @@ class Ensemble:
     featuriser: Featuriser
     panels: dict[str, Panel]  # by situation; that of `UNLINKED` stands in for any that is missing
 
-    def judge(self, examples: Examples) -> Judgement:
-        examples = self.featuriser.counted(examples)
+    def judge(self, examples: Examples, threads: int | None = None) -> Judgement:
+        examples = self.featuriser.prepared(examples, threads)
         blocks = self.featuriser.blocks(examples)
         situations = self.featuriser.situations(examples)
         has_evidence = self.featuriser.have_evidence(blocks)

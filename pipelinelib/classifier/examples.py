@@ -9,10 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.corpus.batches import Rows, objects
+from pipelinelib.corpus.batches import Rows, objects, stacked_vectors
 from pipelinelib.corpus.pairs import PairCounts
 from pipelinelib.corpus.tokenise import Tokens
 from pipelinelib.credibility.links import LINK_COLUMNS, Link, as_links
+from pipelinelib.encoders.encoder import Encoder
 
 if TYPE_CHECKING:  # it imports pandas
     from pipelinelib.corpus.documents import Documents
@@ -26,6 +27,8 @@ class Examples:
     counts: sparse.csr_array | None = None  # (documents, terms)
     vocabulary: Sequence[str] | None = None  # the columns of `counts`, in order, if they have names
     pairs: PairCounts | None = None
+    vectors: NDArray | None = None  # (documents, dimensions)
+    encoder: Encoder | None = None  # that gave the vectors, unless they are the user's own
     links: list[Link] | None = None
     link_columns: frozenset[str] = frozenset()  # those that were given, even if blank
     groups: NDArray | None = None  # a name or None for each document
@@ -54,6 +57,7 @@ class Examples:
         )
         return cls(
             texts=rows["text"].tolist(),
+            vectors=stacked_vectors(rows) if "vector" in rows else None,
             links=as_links(columns, len(columns["id"])) if is_linked else None,
             link_columns=frozenset(LINK_COLUMNS),
             groups=objects(
@@ -75,6 +79,10 @@ class Examples:
         pairs = PairCounts.of(tokens)
         return replace(self, counts=tokens.counts(), vocabulary=tokens.vocabulary, pairs=pairs)
 
+    def encoded(self, encoder: Encoder, **options: Any) -> Self:
+        """With their texts' vectors. `options` are those of `Encoder.encode`."""
+        return replace(self, vectors=encoder.encode(self.texts or (), **options), encoder=encoder)
+
     def __len__(self) -> int:
         return len(self.texts or ()) if self.counts is None else self.counts.shape[0]
 
@@ -89,6 +97,7 @@ class Examples:
             texts=picked(self.texts),
             counts=None if self.counts is None else self.counts[rows],
             pairs=None if self.pairs is None else self.pairs[rows],
+            vectors=None if self.vectors is None else self.vectors[rows],
             links=picked(self.links),
             groups=None if self.groups is None else self.groups[rows],
         )

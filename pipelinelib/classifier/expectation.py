@@ -20,6 +20,7 @@ SHARED_TRAINING = 2  # Nadeau and Bengio: folds that share training data about d
 MOST_FOLDS = 10
 STEEP_BELOW = 5000  # documents; beyond that, leaving a third out costs little accuracy
 FOLD_BUDGET = 25_000_000  # folds x stored counts x classes: about a second's work
+VECTOR_WORK = 2000  # what a document's vector adds to its stored counts x classes
 
 
 def folds_for_estimate(data: TrainingSet) -> int:
@@ -27,6 +28,7 @@ def folds_for_estimate(data: TrainingSet) -> int:
     if len(np.unique(data.groups)) > STEEP_BELOW:
         return USUAL_FOLDS
     work = max(data.blocks["terms"].values.nnz, 1) * len(data.sizes)
+    work += VECTOR_WORK * len(data.y) if "vectors" in data.blocks else 0
     return int(np.clip(FOLD_BUDGET // work, USUAL_FOLDS, MOST_FOLDS))
 
 

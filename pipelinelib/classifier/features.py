@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.graph import Links, Years
+from pipelinelib.classifier.meaning import Vectors
 from pipelinelib.classifier.phrases import LETTER_HOLDERS, Letters, Pairs
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.weighting import Blocks
 from pipelinelib.credibility.links import Link
+from pipelinelib.encoders.encoder import Encoder
 
 SHORT_TEXT_WORDS = 50  # on average
 PAIR_HOLDERS_IF_LONG = 3
@@ -31,10 +33,11 @@ class Featuriser:
     years: Years | None = None
     pairs: Pairs | None = None
     letters: Letters | None = None
+    vectors: Vectors | None = None
 
     @classmethod
     def learn(cls, examples: Examples, terms: Terms) -> Self:
-        """`terms` has the text settings. Links and years are used if the examples have any.
+        """`terms` has the text settings. Vectors, links and years are used if there are any.
 
         Texts also give their pairs of words. Only short ones gain from letters, and from pairs
         that few documents have.
@@ -53,16 +56,24 @@ class Featuriser:
             years if years.years else None,
             pairs,
             letters,
+            Vectors.learn(examples),
         )
 
-    def counted(self, examples: Examples) -> Examples:
+    @property
+    def encoder(self) -> Encoder | None:
+        return self.vectors.encoder if self.vectors else None
+
+    def prepared(self, examples: Examples, threads: int | None = None) -> Examples:
+        """With their counts, and with their vectors if there is an encoder."""
+        if self.encoder and not examples.encoder:
+            examples = examples.encoded(self.encoder, threads=threads)
         return self.terms.counted(examples)
 
     def blocks(self, examples: Examples) -> Blocks:
         """Each block has a row for each document."""
-        examples = self.counted(examples)
+        examples = self.prepared(examples)
         blocks = self.terms.blocks(examples)
-        for source in (self.pairs, self.letters, self.links, self.years):
+        for source in (self.pairs, self.letters, self.vectors, self.links, self.years):
             blocks |= source.blocks(examples) if source else {}
         return blocks
 
@@ -73,8 +84,9 @@ class Featuriser:
 
     def have_evidence(self, blocks: Blocks, known: Mapping[str, NDArray] | None = None) -> NDArray:
         """Whether a document has any of the model's terms or links, or of the `known` ones."""
-        found = []
-        for name in blocks.keys() - {"year", "pairs"}:  # a known pair may be just a question mark
+        found = [blocks["vectors"].any(axis=1)] if "vectors" in blocks else []
+        # A known pair may be just a question mark.
+        for name in blocks.keys() - {"vectors", "year", "pairs"}:
             values = blocks[name].values
             counts = None if known is None else known[name]
             if name == "letters" and self.letters:

@@ -1,6 +1,7 @@
 """A training set, and what voters make of the documents that they were not fitted on."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Self
@@ -12,7 +13,7 @@ from scipy import sparse
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.lesson import Lesson
-from pipelinelib.classifier.scorers import total_score
+from pipelinelib.classifier.scorers import Scorer, total_score
 from pipelinelib.classifier.shortlist import Shortlist, in_batches, in_order, shortlisted
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import Voter
@@ -21,7 +22,7 @@ from pipelinelib.corpus.copies import merged_groups, near_copy_groups
 from pipelinelib.corpus.limits import MAX_SCORES
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.errors import InputError
-from pipelinelib.threads import in_threads
+from pipelinelib.threads import in_threads, one_blas_thread
 
 USUAL_PRIOR_WEIGHT = 0.2
 LEAST_IMPORTANCE = 1e-12  # its inverse must fit single precision
@@ -101,6 +102,15 @@ class TrainingSet:
         fewest = self.featuriser.fewest_holders
         return Lesson(self.blocks, np.flatnonzero(chosen), mass, fewest, threads)
 
+    def fit(self, voters: Sequence[Voter], chosen: NDArray, threads: int) -> list[Sequence[Scorer]]:
+        """Each voter's scorers, from the `chosen` documents."""
+        lesson = self.lesson(chosen, threads)
+        with self._repeatable():
+            return in_threads(lambda voter: voter.fit(lesson), voters, threads)
+
+    def _repeatable(self) -> AbstractContextManager[object]:
+        return one_blas_thread() if "vectors" in self.blocks else nullcontext()
+
     def held_out(
         self,
         voters: Sequence[Voter],
@@ -140,7 +150,8 @@ class TrainingSet:
 
         # More folds at once would hold more weights, and their tiles keep the threads busy.
         at_once = min(threads, MOST_FOLDS_AT_ONCE)
-        batches = chain.from_iterable(in_threads(of_fold, range(folds.max() + 1), at_once))
+        with self._repeatable():
+            batches = chain.from_iterable(in_threads(of_fold, range(folds.max() + 1), at_once))
         rows = np.argsort(folds, kind="stable")
         return [in_order(pieces, rows) for pieces in zip(*batches, strict=True)]
 

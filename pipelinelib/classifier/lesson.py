@@ -30,8 +30,13 @@ class Lesson:
         """`chosen` numbers the rows of `blocks` and `mass` to learn from."""
         self.mass = mass[chosen]
         self.threads = threads
+        self.y = self.mass.indices  # each document's class
+        self.importance = self.mass.data.astype(float)
+        self.vectors: Any = blocks["vectors"][chosen] if "vectors" in blocks else None
         self._blocks = {}
         for name, block in blocks.items():
+            if name == "vectors":
+                continue
             values = block.values[chosen]
             scale = idf(values, fewest_holders.get(name, 1)).astype(np.float32)
             self._blocks[name] = Weighted(unit_rows(values, scale), scale)

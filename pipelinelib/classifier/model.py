@@ -1,9 +1,10 @@
 """A trained classifier, with its classes' names and what it needs to read new documents."""
 
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 from pipelinelib.classifier.ensemble import Ensemble
+from pipelinelib.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,3 +16,15 @@ class Model:
     reading: dict[str, Any]  # the settings with which the training documents were read
     format: str  # of the training documents
     expectation: list[str]
+    held_out_accuracy: float | None = None
+
+    def with_encoder_at(self, name: str | None) -> Self:
+        """To be run with another copy of its encoder. `name` is as from `encoder_name`."""
+        if name is None:
+            return self
+        featuriser = self.ensemble.featuriser
+        if not featuriser.vectors or not featuriser.encoder:
+            raise InputError("The model was trained without an encoder, so leave out `encoder`.")
+        vectors = replace(featuriser.vectors, encoder=featuriser.encoder.found_at(name))
+        ensemble = replace(self.ensemble, featuriser=replace(featuriser, vectors=vectors))
+        return replace(self, ensemble=ensemble)

@@ -18,19 +18,21 @@ from pipelinelib.classifier.ensemble import Ensemble, Panel
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.graph import Links, Years
+from pipelinelib.classifier.meaning import Neighbours, Projection, Vectors
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.phrases import Letters, Pairs
 from pipelinelib.classifier.scorers import Linear, LogFactor
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.version1 import migrated, unknown_part
 from pipelinelib.credibility.links import LINK_COLUMNS
+from pipelinelib.encoders.encoder import Encoder
 from pipelinelib.errors import InputError
 from pipelinelib.files.archives import DAMAGE, check_zip
 
 FORMAT = "credence-model"
-VERSION = 2
-FEATURES = (Featuriser, Terms, Pairs, Letters, Links, Years)
-DECIDING = (Model, Ensemble, Panel, Linear, LogFactor, SingleLabel)
+VERSION = 3
+FEATURES = (Featuriser, Terms, Pairs, Letters, Vectors, Encoder, Links, Years)
+DECIDING = (Model, Ensemble, Panel, Linear, LogFactor, Projection, Neighbours, SingleLabel)
 PARTS: dict[str, Any] = {part.kind: part for part in (*FEATURES, *DECIDING)}
 SPARSE_ARRAYS = ("data", "indices", "indptr")
 
@@ -79,6 +81,8 @@ def read_model(path: Path) -> Model:
         with zipfile.ZipFile(path) as archive:
             check_zip(archive, str(path))
             saved = json.loads(archive.read("model.json"))
+            if saved["version"] == 2:
+                raise InputError(f"{path} is in format 2, which no release had. Train it again.")
             if saved["format"] != FORMAT or saved["version"] not in (1, VERSION):
                 raise InputError(
                     f"{path} has format version {saved['version']}, and this Credence reads "
@@ -120,6 +124,11 @@ def restored(saved: Any, archive: zipfile.ZipFile) -> Any:
 
 def check_parts_fit(model: Model) -> None:
     """Classifying one empty document meets every array."""
-    empty = Examples(texts=[""], link_columns=frozenset(LINK_COLUMNS))
+    empty = Examples(
+        texts=[""],
+        vectors=np.zeros((1, 0)),
+        encoder=model.ensemble.featuriser.encoder,  # so that it is not loaded
+        link_columns=frozenset(LINK_COLUMNS),
+    )
     if model.ensemble.judge(empty).answers.scores.shape != (1, len(model.classes)):
         raise ValueError("its classes do not match its weights")

@@ -37,7 +37,7 @@ if TYPE_CHECKING:  # it imports pandas
 HEADER = ("id", "label", "confidence", "runner_up", "runner_up_confidence", "terms")
 TERMS_SHOWN = 5
 # The rest of a reading describes one file, not the kind of document.
-CARRIED_OVER = ("text", "id", "authors", "author_separator", "references")
+CARRIED_OVER = ("text", "id", "authors", "author_separator", "references", "vectors")
 BLANK = "Left {} without a label, for lack of any text."
 UNKNOWN = "The model knows no term or link of {}, so each label there is only a guess."
 TEXT_ONLY = "Found no links for {}, and went by the text alone."
@@ -60,18 +60,28 @@ class Predictor:
         tally = [said.format(counted(n, "document")) for said, n in self._tally.items() if n]
         return self._read + tally
 
-    def of_documents(self, documents: "Documents") -> Iterator[Columns]:
-        """A study's own documents, which are the kind that the model was trained on."""
+    def of_documents(self, documents: "Documents", vectors: NDArray | None) -> Iterator[Columns]:
+        """A study's own documents, with any `vectors` that the model's encoder gave them."""
         batch_of_row = np.arange(len(documents.rows)) // BATCH_DOCUMENTS
         for batch in np.unique(batch_of_row):
             some = documents.where(batch_of_row == batch)
             examples = Examples.of_documents(some, self.model.format in COUNTED_FORMATS)
+            if vectors is not None:
+                encoder = self.model.ensemble.featuriser.encoder
+                examples = replace(
+                    examples, vectors=vectors[batch_of_row == batch], encoder=encoder
+                )
             yield self._tallied(*self._answers(some.rows, examples))
 
     def of_file(self, path: Path, options: Mapping[str, Any], graphs: Graphs) -> Iterator[Columns]:
         """`path` is read as the model's own documents were, except for `options`."""
         model = self.model
-        carried = [*CARRIED_OVER, *["year"] * bool(model.ensemble.featuriser.years)]
+        featuriser = model.ensemble.featuriser
+        if "vectors" in options and (featuriser.encoder or not featuriser.vectors):
+            raise InputError(
+                "The model was not trained on your own vectors, so leave out `vectors`."
+            )
+        carried = [*CARRIED_OVER, *["year"] * bool(featuriser.years)]
         settings = {key: value for key, value in model.reading.items() if key in carried}
         reading = Reading.checked(settings | dict(options))
         request = Request(reading, labelled=False)
@@ -88,7 +98,8 @@ class Predictor:
                 graphs.add_to(rows, path.name)
                 return self._answers(rows, self._examples_of(rows, is_counted))
 
-            threads = min(thread_count(), MOST_THREADS)
+            # An encoder shares out its own work, which is most of it.
+            threads = 1 if featuriser.encoder else min(thread_count(), MOST_THREADS)
             answers = streamed(
                 answered, batches(records, len(model.classes)), threads, ahead=threads
             )
@@ -105,7 +116,7 @@ class Predictor:
 
     def _examples_of(self, rows: Rows, is_counted: bool) -> Examples:
         featuriser = self.model.ensemble.featuriser
-        if featuriser.links or featuriser.years:
+        if featuriser.links or featuriser.years or "vector" in rows:
             examples = Examples.of_rows(rows)
         else:
             examples = Examples(texts=rows["text"].tolist())

@@ -9,19 +9,25 @@ from numpy.typing import NDArray
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.expectation import folds_for_estimate, held_out_sentences
 from pipelinelib.classifier.held_out import TrainingSet
+from pipelinelib.classifier.labelled import Labelled
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.newest import NewestTest, newest_test
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.training import Recipe, train
-from pipelinelib.corpus.documents import Documents
-from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.randomness import stream_seed
 
+LITTLE_TO_GAIN = 0.97
+FEW_IN_A_CLASS = 200
+TEXTS_SAMPLED = 200
+# These are about a sixth of English text, and rare in other languages.
+ENGLISH_WORDS = frozenset(
+    {"the", "and", "of", "to", "is", "my", "you", "what", "how", "that", "with", "for", "it"}
+)
+ENGLISH_SHARE = 0.07
 
-def model_of_collection(documents: Documents, intake: Mapping[str, Any], seed: int) -> Model:
-    labelled = documents.for_training()
-    examples = Examples.of_documents(labelled, intake["format"] in COUNTED_FORMATS)
-    return train_model(examples, labelled.labels, intake, seed, Recipe())
+
+def model_of_collection(collection: Labelled, intake: Mapping[str, Any], seed: int) -> Model:
+    return train_model(collection.examples, collection.labels, intake, seed, Recipe())
 
 
 def train_model(
@@ -49,4 +55,20 @@ def train_model(
     names = classes.tolist()
     expectation = held_out_sentences(data, trained, names) + newest.sentences
     reading = dict(intake["reading"])
-    return Model(trained.ensemble, names, sizes.tolist(), reading, intake["format"], expectation)
+    accuracy = float(np.average(trained.as_new.best == y, weights=data.importance))
+    return Model(
+        trained.ensemble, names, sizes.tolist(), reading, intake["format"], expectation, accuracy
+    )
+
+
+def encoder_would_help(model: Model, examples: Examples) -> bool:
+    """It gains on English texts that are short or few, unless little is left to gain."""
+    featuriser = model.ensemble.featuriser
+    if featuriser.vectors or (model.held_out_accuracy or 1) >= LITTLE_TO_GAIN:
+        return False
+    if not featuriser.letters and np.median(model.class_sizes) > FEW_IN_A_CLASS:
+        return False
+    texts = examples.texts or ()
+    some = texts[:: max(len(texts) // TEXTS_SAMPLED, 1)]
+    words = [word for text in some for word in text[:1000].lower().split()]
+    return sum(map(ENGLISH_WORDS.__contains__, words)) > ENGLISH_SHARE * len(words)

@@ -100,8 +100,7 @@ def train(
     trusted = np.ones(len(data.y), bool)
     if recipe.drop_noisy:
         trusted = trusted_labels(in_own_situations(contests, situations), judged)
-    lesson = data.lesson(trusted, threads)
-    fitted = in_threads(lambda voter: voter.fit(lesson), voters, threads)
+    fitted = data.fit(voters, trusted, threads)
     most_weights = max(FEWEST_WEIGHTS_KEPT, WEIGHTS_PER_DOCUMENT * len(data.y))
     panels = {
         situation: panel_of(fitted, blend, data.log_priors, decisions[situation], most_weights)

@@ -10,6 +10,7 @@ from scipy import sparse
 from pipelinelib.classifier.lesson import Lesson, scale_rows
 from pipelinelib.classifier.scorers import MOST_DENSE_WEIGHTS, LogFactor, Scorer
 from pipelinelib.classifier.solver import Objective, fit_margins
+from pipelinelib.classifier.vector_voters import Discriminant, KernelRidge, SoftNeighbours
 from pipelinelib.classifier.weighting import for_entries, with_data
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.stats.measures import ratio
@@ -196,8 +197,9 @@ class Cocitation(Overlap):
 
 
 OF_TEXT = (PlainSVM, CredibilitySVM, EntropySVM, Bayes)
+OF_VECTORS = (KernelRidge, SoftNeighbours, Discriminant)
 OF_LINKS = (Amsler, Coupling, Cocitation, LinkSVM, Time)
-VOTERS: dict[str, Any] = {voter.kind: voter for voter in (*OF_TEXT, *OF_LINKS)}
+VOTERS: dict[str, Any] = {voter.kind: voter for voter in (*OF_TEXT, *OF_VECTORS, *OF_LINKS)}
 Choice = Sequence[str | Voter] | None  # of voters, by name or as objects; None is all of them
 
 
@@ -210,6 +212,6 @@ def chosen_voters(choice: Choice, blocks: Collection[str]) -> list[Voter]:
             raise InputError(f"There is no voter {voter!r}.{known}")
         voters.append(VOTERS[voter]() if isinstance(voter, str) else voter)
     usable = [voter for voter in voters if voter.blocks[0] in blocks]
-    if not any("terms" in voter.blocks for voter in usable):
+    if not any({"terms", "vectors"} & {*voter.blocks} for voter in usable):
         raise InputError("voters must include one that reads the text, such as 'entropy_svm'.")
     return usable

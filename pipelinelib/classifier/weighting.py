@@ -49,7 +49,7 @@ class Block:
         return dense(found) if np.prod(found.shape) <= MOST_CELLS_MADE_DENSE else found
 
 
-Blocks = dict[str, Block]
+Blocks = dict[str, Any]  # each a `Block`, except that "vectors" is a dense array
 
 
 def dense(values: Any) -> NDArray:

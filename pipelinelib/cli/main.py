@@ -8,12 +8,19 @@ import os
 import pkgutil
 import sys
 from pathlib import Path
+from typing import Any
 
 import pipelinelib
 from pipelinelib.cli.options import FILE_OPTIONS, TRAINING_OPTIONS, add_options, as_options
+from pipelinelib.encoders.names import encoder_name
 from pipelinelib.errors import InputError
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000
+CHOICE_OF_ENCODER = (
+    "also go by meaning, with a sentence encoder: a folder, or a name on the Hugging Face hub; "
+    "alone, an English one of 23 MB, which is downloaded once"
+)
+COPY_OF_ENCODER = "a folder with a copy of the model's encoder (default: where it was in training)"
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -48,17 +55,29 @@ def build_parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=about, description=about)
         if name == "predict":
             command.add_argument("model", type=Path)
-        command.add_argument("file", type=Path, help="a table, a folder or an archive")
+        file = command.add_argument("file", type=Path, help="a table, a folder or an archive")
+        file.required = False  # see `take_file_back`
         command.add_argument("-o", "--output", type=Path, required=True)
         add_options(command, FILE_OPTIONS)
         command.add_argument("--citation-file", type=Path, help="lines of `citing cited`")
         command.add_argument(
             "--coauthor-file", type=Path, help="lines of `id id authors_in_common`"
         )
+        about = COPY_OF_ENCODER if name == "predict" else CHOICE_OF_ENCODER
+        command.add_argument("--encoder", nargs="?", const=True, help=about)
         if name != "predict":
             add_options(command, TRAINING_OPTIONS)
             command.add_argument("--seed", type=int, default=0)
     return parser
+
+
+def take_file_back(parser: argparse.ArgumentParser, given: dict[str, Any]) -> None:
+    """In `train --encoder FILE`, argparse takes the file for the encoder's name."""
+    if given["file"] is None and isinstance(given["encoder"], str):
+        given["file"] = Path(given["encoder"])
+        given["encoder"] = True
+    if given["file"] is None:
+        parser.error("the following arguments are required: file")
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -78,6 +97,8 @@ def main(arguments: list[str] | None = None) -> None:
         elif others:
             parser.error(f"unrecognized arguments: {' '.join(others)}")
         else:
+            take_file_back(parser, given)
+            given["encoder"] = encoder_name(given["encoder"])
             graphs = given.pop("citation_file"), given.pop("coauthor_file")
             if arguments is None:  # BLAS has no large job here, and its idle threads spin
                 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

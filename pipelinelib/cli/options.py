@@ -13,6 +13,7 @@ FILE_OPTIONS = {
     "author_separator": "what lies between authors: ; or , or and (default: found)",
     "references": "the column of cited ids, separated by semicolons",
     "year": "the column of years; training then also tests on the newest documents",
+    "vectors": "the column of your own embeddings, each a list of numbers",
     "format": "table, folders, fasttext, lines, reuters21578, counts or svmlight (default: found)",
     "encoding": "such as cp1250 (default: detected)",
     "quoting": "of delimited text: standard, backslash or none (default: found)",
@@ -42,7 +43,7 @@ def add_options(parser: argparse.ArgumentParser, options: dict[str, str]) -> Non
 
 def as_options(message: str) -> str:
     """A message names settings as a study's file has them: `text: 2` becomes `--text 2`."""
-    keys = "|".join([*FILE_OPTIONS, *TRAINING_OPTIONS])
+    keys = "|".join([*FILE_OPTIONS, *TRAINING_OPTIONS, "encoder"])
 
     def option(found: re.Match[str]) -> str:
         return f"`--{found[1].replace('_', '-')}{found[2].replace(':', '', 1)}`"

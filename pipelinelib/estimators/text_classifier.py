@@ -23,8 +23,10 @@ from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.trainer import train_model
 from pipelinelib.classifier.training import Recipe
 from pipelinelib.classifier.voters import Choice
-from pipelinelib.corpus.source import Reading
+from pipelinelib.corpus.source import Reading, check_encodable
 from pipelinelib.corpus.stop_lists import stop_list
+from pipelinelib.encoders.encoder import Encoder
+from pipelinelib.encoders.names import encoder_name
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import seed_of
 from pipelinelib.estimators.inputs import checked_weights
@@ -38,13 +40,13 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     """The classifier of `credence train`, as a scikit-learn estimator.
 
     Texts are a sequence of strings, or a DataFrame with `text` and any of `id`, `authors`,
-    `references`, `cited_by`, `year` and `group`. Links then travel inside `X`, so scikit-learn's
-    splitters keep them.
+    `references`, `cited_by`, `year`, `group` and `vectors`. Links then travel inside `X`, so
+    scikit-learn's splitters keep them.
 
     `language` stems, and `stop_words` is "none", "builtin" or a file, as for the command. `encoder`
-    must be None: this release has no encoders. A whole `random_state` is the command's `--seed`.
-    `class_weight`, "balanced" or a dict, multiplies each class's probability. `voters`,
-    `drop_noisy` and `n_jobs` are as for `CredenceClassifier`.
+    is True for the default one, a folder, or a name on the Hugging Face hub. A whole `random_state`
+    is the command's `--seed`. `class_weight`, "balanced" or a dict, multiplies each class's
+    probability. `voters`, `drop_noisy` and `n_jobs` are as for `CredenceClassifier`.
 
     After `fit`, `classes_` has the classes in sorted order, and `expectation_` the sentences in
     which `credence train` says what accuracy to expect.
@@ -53,7 +55,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     def __init__(
         self,
         language: str | None = None,
-        encoder: None = None,
+        encoder: bool | str | PathLike[str] | None = None,
         random_state: Any = 0,
         *,
         stop_words: str | PathLike[str] | None = "none",
@@ -79,8 +81,6 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """`y` has a class for each text. Only the weights' ratios matter; 0 leaves a text out."""
-        if self.encoder is not None:
-            raise InputError("This release of Credence has no encoders, so encoder must be None.")
         rows, reading = training_rows(X)
         labels = as_labels(y, len(rows))
         examples = Examples.of_rows(rows)
@@ -92,7 +92,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             labels = as_labels(labels[kept], kept.sum())
             weights = weights[kept]
         model = train_model(
-            examples,
+            with_encoder(examples, reading, self.encoder, self.n_jobs),
             labels,
             intake_of(reading, self.language, self.stop_words),
             as_seed(self.random_state),
@@ -151,14 +151,22 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
                 f"This model was trained on numbered terms ({model.format}), so it cannot read "
                 "text. Use `credence predict` on a file of that format."
             )
-        return model.ensemble.judge(new_examples(texts, model.reading))
+        return model.ensemble.judge(new_examples(texts, model.reading), self.n_jobs)
 
 
-def load_model(path: str | PathLike[str]) -> TextClassifier:
-    """A fitted `TextClassifier`, from its `save` or from `credence train`. This runs no code."""
-    model = read_model(Path(path))
+def load_model(
+    path: str | PathLike[str], encoder: str | PathLike[str] | None = None
+) -> TextClassifier:
+    """A fitted `TextClassifier`, from its `save` or from `credence train`. This runs no code.
+
+    `encoder` is a folder with a copy of the model's encoder, if that is no longer where it was.
+    """
+    model = read_model(Path(path)).with_encoder_at(encoder_name(encoder))
+    own = model.ensemble.featuriser.encoder
     stop_words = model.reading.get("stop_words", "none")
-    return TextClassifier(model.reading["language"], stop_words=stop_words)._holding(model)
+    return TextClassifier(
+        model.reading["language"], own.address if own else None, stop_words=stop_words
+    )._holding(model)
 
 
 def find_suspects(
@@ -166,6 +174,7 @@ def find_suspects(
     labels: Any,
     *,
     language: str | None = None,
+    encoder: bool | str | PathLike[str] | None = None,
     stop_words: str | PathLike[str] | None = "none",
     random_state: Any = 0,
 ) -> pd.DataFrame:
@@ -177,9 +186,20 @@ def find_suspects(
     rows, reading = training_rows(texts)
     rows["label"] = labels = as_labels(labels, len(rows))
     terms = Terms.of_intake(intake_of(reading, language, stop_words))
-    found = rank_suspects(Examples.of_rows(rows), labels, terms, as_seed(random_state))
+    examples = with_encoder(Examples.of_rows(rows), reading, encoder, None)
+    found = rank_suspects(examples, labels, terms, as_seed(random_state))
     rows["id"] = np.asarray(texts["id"]) if reading.id else np.arange(1, len(rows) + 1)
     return suspects_table(rows, found)
+
+
+def with_encoder(
+    examples: Examples, reading: Reading, setting: Any, threads: int | None
+) -> Examples:
+    name = encoder_name(setting)
+    if name is None:
+        return examples
+    check_encodable(reading.format, reading.vectors)
+    return examples.encoded(Encoder.named(name), threads=threads)
 
 
 def intake_of(reading: Reading, language: str | None, stop_words: Any) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from pipelinelib.files.columns import Cells
 from pipelinelib.files.request import Request
 from pipelinelib.files.tables import as_records
 
-OPTIONAL_COLUMNS = ("id", "authors", "references", "year", "group")
+OPTIONAL_COLUMNS = ("id", "authors", "references", "year", "group", "vectors")
 POINTING_COLUMNS = {"cited_by", "coauthors"}  # for the command, the graph files give these
 
 
@@ -106,7 +106,7 @@ def new_examples(texts: Any, trained: Mapping[str, Any]) -> Examples:
     given = {key for key in OPTIONAL_COLUMNS if getattr(reading, key)} | (
         POINTING_COLUMNS & set(frame)
     )
-    return replace(Examples.of_rows(rows), link_columns=frozenset(given - {"group"}))
+    return replace(Examples.of_rows(rows), link_columns=frozenset(given - {"group", "vectors"}))
 
 
 def as_labels(labels: Any, documents: int) -> NDArray:

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.held_out import TrainingSet, usual_weights
+from pipelinelib.classifier.labelled import Labelled
 from pipelinelib.classifier.noise import label_credibility, true_class_posterior, without_noise
 from pipelinelib.classifier.shortlist import Shortlist, mean_of
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import VOTERS, Choice, chosen_voters
 from pipelinelib.corpus.copies import copies_sentences
-from pipelinelib.corpus.documents import Documents, excerpts
+from pipelinelib.corpus.documents import excerpts
 from pipelinelib.errors import counted
-from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.randomness import stream_seed
 from pipelinelib.threads import thread_count
 
@@ -83,10 +83,8 @@ def suspects_table(rows: pd.DataFrame, found: Suspects) -> pd.DataFrame:
 
 
 def suspects_of_collection(
-    documents: Documents, intake: Mapping[str, Any], seed: int
+    collection: Labelled, intake: Mapping[str, Any], seed: int
 ) -> tuple[pd.DataFrame, list[str]]:
     """The table, and sentences on where to stop reading it."""
-    labelled = documents.for_training()
-    examples = Examples.of_documents(labelled, intake["format"] in COUNTED_FORMATS)
-    found = rank_suspects(examples, labelled.labels, Terms.of_intake(intake), seed)
-    return suspects_table(labelled.rows, found), found.notes
+    found = rank_suspects(collection.examples, collection.labels, Terms.of_intake(intake), seed)
+    return suspects_table(collection.rows, found), found.notes

@@ -25,12 +25,21 @@ LIBRARIES = {
     "pandas": ["pandas", "numpy", "pyarrow"],
     "sklearn": ["scikit-learn", "numpy", "scipy"],
     "matplotlib": ["matplotlib"],
+    "onnxruntime": ["onnxruntime"],
+    "tokenizers": ["tokenizers"],
     "Stemmer": ["PyStemmer"],
     "stop_words": ["stop-words"],
     "python_calamine": ["python-calamine"],
 }
 FILE_NAME = re.compile(r"\w+\.(?!py$)[a-z]+")
-version = cache(metadata.version)
+
+
+@cache
+def version(distribution: str) -> str:
+    try:
+        return metadata.version(distribution)
+    except metadata.PackageNotFoundError:
+        return "not installed"
 
 
 def outline(file: Path) -> dict[str, Any]:

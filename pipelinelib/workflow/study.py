@@ -136,7 +136,8 @@ class Study(Settings):
         collection = self.collection(name)
         linked = [methods.LINKED_SVM] if collection.factors else []
         of_text = [] if collection.format in COUNTED_FORMATS else [methods.NGRAM_SVM]
-        return ["svm", *linked, *of_text, methods.CREDENCE]
+        of_vectors = [methods.ENCODER_LR] if collection.encoder or collection.vectors else []
+        return ["svm", *linked, *of_text, *of_vectors, methods.CREDENCE]
 
     def outline(self, *more: str) -> dict[str, Any]:
         """What tables and the report need to know of the study, with `more` of its keys."""
