@@ -5,7 +5,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, commands, library, promises, tasks
+from benchmarks import accuracy, commands, encoders, library, promises, tasks
 from benchmarks.inputs import Inputs
 
 SPEED = {
@@ -22,6 +22,10 @@ ON_REQUEST = {
     "tasks": tasks.tasks,
     "predicting": tasks.predicting,
     "many_classes": tasks.many_classes,
+    "encoder_tasks": encoders.encoder_tasks,
+    "encoding": encoders.encoding,
+    "windows": encoders.windows,
+    "encoder_suspects": encoders.encoder_suspects,
     "scaling": commands.scaling,
     "largest": commands.largest,
     "suspects": accuracy.suspects,

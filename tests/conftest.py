@@ -1,10 +1,14 @@
 import fcntl
 import os
+import re
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from pipelinelib.encoders.encoder import Encoder
+from pipelinelib.encoders.names import DEFAULT
+from pipelinelib.errors import InputError
 from tests.studies import Checkout
 
 settings.register_profile(
@@ -24,6 +28,25 @@ def data():
     if not os.environ.get("CREDENCE_DATA"):
         pytest.skip("set CREDENCE_DATA to a folder with the real collections")
     return Path(os.environ["CREDENCE_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Vectors stay out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CREDENCE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    """The default encoder."""
+    try:
+        return Encoder.named(DEFAULT)
+    except InputError as error:
+        if not re.match("Cannot download|.*hub answers 40", str(error)):
+            raise
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")

@@ -70,3 +70,21 @@ def flipped(y, share):
     """Class numbers of which about `share` are wrong, and which those are."""
     wrong = np.random.default_rng(0).random(len(y)) < share
     return np.where(wrong, (y + 1) % (y.max() + 1), y), wrong
+
+
+TOPICS = {
+    "animals": "dog cat horse rabbit sheep goat mouse cow wolf tiger lion monkey",
+    "food": "bread cheese soup pasta rice butter cake salad pizza sandwich noodles yogurt",
+    "music": "piano violin guitar drum flute trumpet cello harp banjo saxophone clarinet choir",
+}
+
+
+def topical(part):
+    """Rows whose telling word no row of the other `part`, 0 or 1, has."""
+    forms = ("I like the {}", "is that a {}?", "{} again today", "we talked about some {}")
+    return [
+        {"text": form.format(word), "label": topic}
+        for topic, words in TOPICS.items()
+        for word in words.split()[part::2]
+        for form in forms
+    ]

@@ -62,6 +62,10 @@ class Layout:
             own = stated["sentence_bert_config.json"]
             prompts = stated["config_sentence_transformers.json"]
             layers = {module["type"].rpartition(".")[2] for module in stated["modules.json"]}
+            if "Pooling" in layers and not stated["1_Pooling/config.json"]:
+                raise InputError(
+                    f"The encoder {place} lacks 1_Pooling/config.json, which it names."
+                )
             return cls(
                 folder,
                 tuple(network),
