@@ -2,13 +2,13 @@
 
 import os
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
+from tokenizers import Tokenizer
 
 from benchmarks.inputs import Inputs, seconds, show
 from benchmarks.tasks import accuracy, train
@@ -34,11 +34,11 @@ def encoder_tasks(inputs: Inputs) -> None:
 
 
 def encoding(inputs: Inputs) -> None:
-    """Beside sentence-transformers, which is not in any extra. Both read one window of a text."""
+    """Beside sentence-transformers, which is not in any extra. Both read as many tokens."""
     import torch  # noqa: PLC0415
     from sentence_transformers import SentenceTransformer  # noqa: PLC0415
 
-    ours = replace(Encoder.named(DEFAULT), windows=1)
+    ours = Encoder.named(DEFAULT)
     theirs = SentenceTransformer(SAME_MODEL, device="cpu")
     theirs.max_seq_length = ours.layout().length
     torch.set_num_threads(2)
@@ -54,16 +54,30 @@ def encoding(inputs: Inputs) -> None:
 
 
 def windows(inputs: Inputs) -> None:
-    """Accuracy over three folds of a training file, by how many windows of a text are read."""
+    """Accuracy over three folds of a training file, were more of a long text to be encoded.
+
+    A window is the encoder's length. The windows' vectors are averaged by their tokens.
+    """
+    encoder = Encoder.named(DEFAULT)
+    layout = encoder.layout()
+    tokeniser = Tokenizer.from_file(str(layout.folder / "tokenizer.json"))
+    tokeniser.no_padding()
+    tokeniser.no_truncation()
+    size = layout.length - 2  # for the marks of the start and the end
     folds = StratifiedKFold(3, shuffle=True, random_state=0)
     for name in inputs.task_names():
         rows = inputs.task(name)[:LONG_TEXTS]
-        for number in (0, 1, 2, 4):
+        tokens = tokeniser.encode_batch(rows["text"].tolist(), add_special_tokens=False)
+        total = 0
+        for number in range(5):
             if number:
-                encoder = replace(Encoder.named(DEFAULT), windows=number)
-                rows["vectors"] = list(encoder.encode(rows["text"].tolist()))
-            right = cross_val_score(TextClassifier(), rows, rows["label"], cv=folds).mean()
-            print(f"{name:12} {number} windows  {100 * right:.1f}%", flush=True)
+                pieces = [text.ids[(number - 1) * size : number * size] for text in tokens]
+                sizes = np.array(list(map(len, pieces)))[:, None]
+                total = total + sizes * encoder.encode(tokeniser.decode_batch(pieces))
+                rows["vectors"] = list(total)
+            if number != 3:
+                right = cross_val_score(TextClassifier(), rows, rows["label"], cv=folds).mean()
+                print(f"{name:12} {number} windows  {100 * right:.1f}%", flush=True)
 
 
 def encoder_suspects(inputs: Inputs) -> None:

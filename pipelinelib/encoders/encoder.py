@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar
@@ -17,7 +17,6 @@ from pipelinelib.errors import InputError, counted
 from pipelinelib.progress import progress
 from pipelinelib.threads import streamed, thread_count
 
-TOKENS_READ = 256  # of a long text, in as many of the encoder's windows as that takes
 CACHED_AT_ONCE = 1000  # so that an interrupted run loses little
 SHOWN_DIGITS = 12
 
@@ -28,17 +27,15 @@ class Encoder:
     name: str  # on the hub, or a folder's absolute path
     revision: str  # the hub's commit; for a folder, the digest
     digest: str  # as from `Layout.digest`
-    windows: int  # as in `Network.vector`
 
     @classmethod
     def named(cls, name: str) -> "Encoder":
         """`name` is as from `encoder_name`. This downloads the encoder if need be."""
         layout = layout_of(name, DEFAULT_DIGEST if name == DEFAULT else None)
         digest = layout.digest()
-        windows = -(-TOKENS_READ // layout.length)
         if is_folder(name):
-            return cls(str(layout.folder), digest, digest, windows)
-        return cls(name.partition("@")[0], layout.folder.name, digest, windows)
+            return cls(str(layout.folder), digest, digest)
+        return cls(name.partition("@")[0], layout.folder.name, digest)
 
     def __str__(self) -> str:
         return f"{self.name} (revision {self.revision[:SHOWN_DIGITS]})"
@@ -56,7 +53,7 @@ class Encoder:
         """This encoder, to be run from another copy of its files."""
         other = Encoder.named(name)
         self.require_same(other.digest, str(other))
-        return replace(other, windows=self.windows)
+        return other
 
     def require_same(self, digest: str, other: str) -> None:
         if digest != self.digest:
@@ -96,7 +93,7 @@ class Encoder:
         say(f"Encoding {counted(len(new), 'text')} with {self}{known}.")
 
         def encoded(key: bytes) -> tuple[bytes, bytes]:
-            return key, network.vector(text_of[key], self.windows).astype("<f4").tobytes()
+            return key, network.vector(text_of[key]).astype("<f4").tobytes()
 
         threads = min(thread_count(threads), len(new))
         fresh = {}
@@ -110,7 +107,7 @@ class Encoder:
         return np.frombuffer(whole, "<f4").reshape(len(keys), network.dimensions)
 
     def _key(self, text: str) -> bytes:
-        whole = f"{self.digest} {self.windows} {text}"
+        whole = f"{self.digest} {text}"
         return hashlib.sha256(whole.encode(errors="replace")).digest()
 
 

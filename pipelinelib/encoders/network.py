@@ -69,21 +69,20 @@ class Network:
         self._special = {number for number, token in added.items() if token.special}
         self.dimensions = len(self._pooled(self._tokeniser.encode("a").ids))
 
-    def vector(self, text: str, windows: int) -> NDArray:
+    def vector(self, text: str) -> NDArray:
         """Of length 1; or all 0 for a text with no token that the encoder knows.
 
-        It is the mean over the text's first `windows` stretches, each weighted by its tokens.
+        Only the start of a long text is read. The other voters have all its words.
         """
         layout = self.layout
-        text = text.strip()[: windows * layout.length * CHARACTERS_PER_TOKEN]
-        first = self._tokeniser.encode(
+        text = text.strip()[: layout.length * CHARACTERS_PER_TOKEN]
+        ids = self._tokeniser.encode(
             layout.prefix + (text.lower() if layout.lower_case else text)
-        )
-        total = np.zeros(self.dimensions, np.float32)
-        for window in [first, *first.overflowing][: windows if text else 0]:
-            if known := sum(token not in self._special for token in window.ids):
-                total += known * self._pooled(window.ids)
-        return total / (np.sqrt(np.square(total).sum()) or 1)
+        ).ids
+        if not text or self._special.issuperset(ids):
+            return np.zeros(self.dimensions, np.float32)
+        vector = self._pooled(ids)
+        return vector / (np.sqrt(np.square(vector).sum()) or 1)
 
     def _pooled(self, ids: list[int]) -> NDArray:
         inputs = {name: np.array([INPUTS[name](ids)], kind) for name, kind in self._inputs.items()}

@@ -2,7 +2,6 @@ import os
 import socket
 import subprocess
 import sys
-from dataclasses import replace
 
 import numpy as np
 import onnxruntime
@@ -53,17 +52,15 @@ def test_pooling_length_and_prefix_are_those_that_the_files_state(encoder, tmp_p
     session = onnxruntime.InferenceSession(f"{folder}/onnx/model_quantized.onnx")
     inputs = {"input_ids": ids, "attention_mask": 0 * ids + 1, "token_type_ids": 0 * ids}
     expected = pool(session.run(None, inputs)[0][0])
-    (found,) = replace(Encoder.named(folder), windows=1).encode(["one two three four five"])
+    (found,) = Encoder.named(folder).encode(["one two three four five"])
     np.testing.assert_allclose(found, expected / np.linalg.norm(expected), atol=1e-5)
 
 
-def test_a_long_text_is_read_for_two_windows(encoder):
-    first, second, third = ("dog " * 126, "piano " * 126, "soup " * 126)
-    one, other, both, longer = encoder.encode(
-        [first, second, first + second, first + second + third]
-    )
-    np.testing.assert_allclose(both, (one + other) / np.linalg.norm(one + other), atol=0.02)
-    assert (longer == both).all()
+def test_a_long_text_is_read_up_to_the_stated_length(encoder):
+    start = "dog " * 125
+    full, other, longer = encoder.encode([f"{start}piano", f"{start}soup", f"{start}piano soup"])
+    assert (full != other).any()
+    assert (full == longer).all()
 
 
 @pytest.mark.parametrize(
