@@ -30,17 +30,21 @@ def columns(table: str) -> tuple[list[str], list[str]]:
 class SVM:
     """tf-idf of words, word pairs and runs of 2 to 5 characters; the cost tuned on three folds."""
 
-    def train(self, texts: list[str], labels: list[str], model: str) -> None:
-        from sklearn import feature_extraction, model_selection, pipeline, svm
+    def features(self) -> object:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.pipeline import make_union
 
-        tfidf = feature_extraction.text.TfidfVectorizer
-        features = pipeline.make_union(
-            tfidf(ngram_range=(1, 2), token_pattern=r"\w+", sublinear_tf=True),
-            tfidf(analyzer="char_wb", ngram_range=(2, 5), min_df=2, sublinear_tf=True),
+        return make_union(
+            TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+", sublinear_tf=True),
+            TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 5), min_df=2, sublinear_tf=True),
         )
+
+    def train(self, texts: list[str], labels: list[str], model: str) -> None:
+        from sklearn import model_selection, pipeline, svm
+
         one = svm.LinearSVC(dual=True, tol=0.1, class_weight="balanced", random_state=0)
         tuned = model_selection.GridSearchCV(one, {"C": (0.1, 0.3, 1)}, n_jobs=2, cv=3)
-        fitted = pipeline.make_pipeline(features, tuned).fit(texts, labels)
+        fitted = pipeline.make_pipeline(self.features(), tuned).fit(texts, labels)
         Path(model).write_bytes(pickle.dumps(fitted))
 
     def predict(self, texts: list[str], model: str) -> list[str]:

@@ -17,6 +17,7 @@ from pipelinelib.credibility.links import Link
 from pipelinelib.encoders.encoder import Encoder
 
 SHORT_TEXT_WORDS = 50  # on average
+MOST_WORDS_SPELT = 3_000_000  # in all the texts; their letters then take about 3 GB
 PAIR_HOLDERS_IF_LONG = 3
 
 # What is known of a document decides how far each voter can be trusted, so each has its own blend.
@@ -47,7 +48,8 @@ class Featuriser:
         years = Years.learn(examples)
         pairs = letters = None
         if examples.pairs:
-            is_short = examples.pairs.counts.sum() <= SHORT_TEXT_WORDS * len(examples)
+            words = examples.pairs.counts.sum()
+            is_short = words <= min(SHORT_TEXT_WORDS * len(examples), MOST_WORDS_SPELT)
             pairs = Pairs.learn(examples, 1 if is_short else PAIR_HOLDERS_IF_LONG)
             letters = Letters.learn(examples) if is_short else None
         return cls(

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 from pipelinelib import TextClassifier
+from pipelinelib.classifier import features
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.phrases import runs_of
 from pipelinelib.classifier.terms import Terms
@@ -70,6 +71,11 @@ def test_word_order_counts_and_only_short_texts_pay_for_letters(filler, has_lett
     assert list(model.predict(["Good, not bad.", "Bad, not good."])) == ["yes", "no"]
     assert set(list(model.explain("good, not bad"))[:2]) == {"good not", "not bad"}
     assert bool(model.model_.ensemble.featuriser.letters) == has_letters
+
+
+def test_nor_does_a_very_large_collection(monkeypatch):
+    monkeypatch.setattr(features, "MOST_WORDS_SPELT", 1000)
+    assert not TextClassifier().fit(*opinions(8)).model_.ensemble.featuriser.letters
 
 
 def test_a_misspelt_word_is_evidence_and_a_mark_or_a_stray_run_is_not():
