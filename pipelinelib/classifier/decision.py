@@ -1,6 +1,7 @@
 """From blended scores to probabilities and labels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -24,7 +25,7 @@ class Answers:
         """The number of each document's class. The first class wins a tie."""
         return self.scores.argmax(axis=1)
 
-    @property
+    @cached_property
     def leaders(self) -> NDArray:
         """Shape (documents, 2): the best class and the runner-up."""
         best, others = without_best(self.scores)

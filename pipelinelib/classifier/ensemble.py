@@ -45,7 +45,7 @@ class Ensemble:
 
     kind: ClassVar[str] = "ensemble"
     featuriser: Featuriser
-    panels: dict[str, Panel]  # by situation; that of `UNLINKED` stands in for any that is missing
+    panels: dict[str, Panel]  # one for each situation, or only that of `UNLINKED` for them all
 
     def judge(self, examples: Examples, threads: int | None = None) -> Judgement:
         examples = self.featuriser.prepared(examples, threads)
@@ -59,7 +59,6 @@ class Ensemble:
 
     def panels_for(self, situations: NDArray) -> list[tuple[Panel, NDArray]]:
         """The panels that judge any of the documents, each with a mask of its own."""
-        return [
-            (self.panels.get(situation, self.panels[UNLINKED]), situations == situation)
-            for situation in set(situations)
-        ]
+        if len(self.panels) == 1:
+            return [(self.panels[UNLINKED], np.ones(len(situations), bool))]
+        return [(self.panels[situation], situations == situation) for situation in set(situations)]

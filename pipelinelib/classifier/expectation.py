@@ -25,11 +25,13 @@ VECTOR_WORK = 2000  # what a document's vector adds to its stored counts x class
 
 def folds_for_estimate(data: TrainingSet) -> int:
     """A model of two thirds of a small collection is much worse than one of it all."""
-    if len(np.unique(data.groups)) > STEEP_BELOW:
+    documents = len(np.unique(data.groups))
+    if documents > STEEP_BELOW:
         return USUAL_FOLDS
+    most = MOST_FOLDS if documents <= STEEP_BELOW // 2 else MOST_FOLDS // 2
     work = max(data.blocks["terms"].values.nnz, 1) * len(data.sizes)
     work += VECTOR_WORK * len(data.y) if "vectors" in data.blocks else 0
-    return int(np.clip(FOLD_BUDGET // work, USUAL_FOLDS, MOST_FOLDS))
+    return int(np.clip(FOLD_BUDGET // work, USUAL_FOLDS, most))
 
 
 def accuracy_phrase(interval: tuple[float, float, float], noun: str) -> str:
