@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from numbers import Integral
 from typing import TypeVar
 
 from pipelinelib.errors import InputError
@@ -24,9 +25,9 @@ def thread_count(wanted: int | None = None) -> int:
     if wanted is None:
         share = os.environ.get("OMP_NUM_THREADS", "")
         return min(int(share) or cores, cores) if share.isdecimal() else cores
-    if not isinstance(wanted, int) or wanted == 0:
+    if not isinstance(wanted, Integral) or wanted == 0:
         raise InputError(f"n_jobs must be None or a whole number other than 0, not {wanted!r}.")
-    return wanted if wanted > 0 else max(cores + 1 + wanted, 1)
+    return int(wanted if wanted > 0 else max(cores + 1 + wanted, 1))
 
 
 def one_blas_thread() -> AbstractContextManager[object]:

@@ -13,6 +13,7 @@ from pipelinelib.classifier.shortlist import Shortlist
 
 BIAS_PULL = 3.0
 SMALL_CLASS_LEAN = 0.2  # buys macro-F1, and costs little calibration
+LEAST_SHARE = 0.01  # of a usual weight, or a handful of documents could silence every voter
 SETTLED = 1e-5  # the search ends at a step that gains less than this share of the loss
 
 
@@ -68,6 +69,7 @@ class Blend:
             gradient = np.r_[of_weights.sum(axis=0, dtype=float), of_bias] + 2 * pull * drift
             return (emphasis * error**2).sum() + (pull * drift**2).sum(), gradient * unit
 
-        bounds = [(0, None)] * len(usual) + [(None, None)] * classes
+        least = LEAST_SHARE * usual / unit[: len(usual)]
+        bounds = [(weight, None) for weight in least] + [(None, None)] * classes
         best = minimize(loss, start / unit, jac=True, bounds=bounds, options={"ftol": SETTLED})
         return unpacked(best.x)

@@ -130,7 +130,7 @@ class TrainingSet:
 
         def of_fold(fold: int) -> list[list[Shortlist]]:
             lesson = self.lesson(trusted & (folds != fold), threads)
-            fitted = [voter.fit(lesson) for voter in voters]
+            fitted = [voter.fit(lesson) if len(lesson.y) else [] for voter in voters]
             pieces = []
             for rows in in_batches(np.flatnonzero(folds == fold), len(log_priors)):
                 own = {name: block[rows] for name, block in self.blocks.items()}

@@ -157,7 +157,10 @@ def in_own_situations(contests: dict[str, Contest], situations: NDArray) -> Cont
 def trusted_labels(contest: Contest, judged: NDArray) -> NDArray:
     credibility = label_credibility(true_class_posterior(contest), judged)
     # Among clean labels the suspects are hard documents worth learning from, so they stay.
-    return (credibility >= LEAST_CREDIBLE) | (1 - credibility.mean() <= NOISY_SHARE)
+    trusted = (credibility >= LEAST_CREDIBLE) | (1 - credibility.mean() <= NOISY_SHARE)
+    # If most of a class looks wrong, the folds had too little of it to judge by.
+    is_misjudged = np.bincount(contest.labels, trusted) < np.bincount(contest.labels) / 2
+    return trusted | is_misjudged[contest.labels]
 
 
 def panel_of(

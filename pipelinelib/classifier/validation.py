@@ -95,7 +95,7 @@ def best_ones_scores(
     """The test documents' scores, from the candidate that is most accurate on inner folds."""
     folds = data.folds(USUAL_FOLDS, seed)
     correct = np.zeros(len(candidates))
-    for fold in range(folds.max() + 1):
+    for fold in range(folds.max() + 1 if folds.any() else 0):  # one group cannot be split
         held = np.flatnonzero(folds == fold)
         blocks = {name: block[held] for name, block in data.blocks.items()}
         for number, scorers in enumerate(data.fit(candidates, folds != fold, threads=1)):

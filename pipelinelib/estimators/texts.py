@@ -101,6 +101,8 @@ def new_examples(texts: Any, trained: Mapping[str, Any]) -> Examples:
         return Examples(texts=as_strings(texts))
     frame = as_frame(texts)
     reading = reading_of(frame, trained)
+    if not trained.get("vectors"):  # whatever such a column holds, it is not for this model
+        reading = reading.model_copy(update={"vectors": None})
     rows = as_document_rows(frame, reading)
     separate_authors(rows, reading.author_separator)
     given = {key for key in OPTIONAL_COLUMNS if getattr(reading, key)} | (

@@ -23,6 +23,15 @@ def test_noisy_labels_are_left_out_of_the_last_fit_and_clean_ones_stay():
         assert 600 - spy.sizes[-1] == pytest.approx(left_out, rel=0.3)
 
 
+def test_no_class_is_left_out_for_looking_wrong():
+    """Each held-out text shares a word only with the other class, so every label looks wrong."""
+    texts = ["good film", "bad film", "nice one", "awful one"] * 2
+    spy = Spy()
+    model = TextClassifier(voters=[*VOTERS, spy]).fit(texts, [0, 1] * 4)
+    assert spy.sizes[-1] == 8
+    assert list(model.predict(texts[:2])) == [0, 1]
+
+
 def test_calibration_keeps_long_leads_from_claiming_certainty():
     """Most texts leave no doubt of their class, but a fifth of the labels are wrong."""
     X, y = counts(1, 6000, 300, 4, 0.15)

@@ -117,6 +117,11 @@ def test_a_bad_vector_is_named(model, cell, message):
         model.predict(rows)
 
 
+def test_a_model_without_vectors_ignores_the_column():
+    model = TextClassifier().fit(OLD.text, OLD.label)
+    assert (model.predict(NEW.assign(vectors=None)) == model.predict(NEW.text)).all()
+
+
 def test_new_documents_need_vectors_of_the_same_kind(model):
     with pytest.raises(InputError, match="need theirs too"):
         model.predict(NEW.text)
