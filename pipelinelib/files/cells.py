@@ -26,6 +26,7 @@ COMPACT_DATES = (
     re.compile(r"[0-3]?[0-9][0-3][0-9]((?:19|20)[0-9]{2})$"),
 )
 YEAR = re.compile(r"(?<![0-9])([12])[,.' \u00a0\u202f]?([0-9]{3})(?![0-9])")
+DECIMAL_COMMAS = re.compile(r"[0-9],[0-9]+[; ]+-?[0-9]")
 UNIX_TIME = re.compile(r"([1-9][0-9]{8}|1[0-9]{9})(?:[0-9]{3}){0,3}(?:\.[0-9]*)?")
 
 
@@ -116,6 +117,8 @@ def as_year(cell: Any) -> int | None:
 
 def as_vector(cell: Any) -> NDArray:
     """From a list of numbers, or one printed with commas or spaces. It is empty if the cell is."""
+    if isinstance(cell, str) and DECIMAL_COMMAS.search(cell):
+        raise CellError("holds a vector that seems to have decimal commas. Use full stops.")
     if cell is None or isinstance(cell, str | float):
         cell = re.findall(r"[^][\s,;(){}]+", as_text(cell))
     if isinstance(cell, list) and "..." in cell:

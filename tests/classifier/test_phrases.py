@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,9 +12,14 @@ from pipelinelib.classifier import features
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.phrases import runs_of
 from pipelinelib.classifier.terms import Terms
+from pipelinelib.corpus.collect import read_collection
 from pipelinelib.corpus.pairs import ALONE, START
+from pipelinelib.corpus.source import Reading
+from pipelinelib.corpus.study_splits import split_collection
 from pipelinelib.corpus.tokenise import phrase
-from tests.samples import messages
+from pipelinelib.files import parquet
+from scripts import classify
+from tests.samples import messages, write_table
 
 
 def pairs_of(texts):
@@ -84,3 +90,15 @@ def test_a_misspelt_word_is_evidence_and_a_mark_or_a_stray_run_is_not():
     assert list(model.predict(["deliverry", "refnd refunds"])) == ["delivery", "refund"]
     assert list(model.explain("deliverry")) == ["deliverry"]
     np.testing.assert_allclose(model.predict_proba(["天气?", "dexry"]), [[1 / 3, 2 / 3]] * 2)
+
+
+def test_in_a_study_credence_and_its_fair_rival_see_word_order_and_svm_does_not(tmp_path):
+    rows = [{"text": text, "label": label} for text, label in zip(*opinions(8), strict=True)]
+    documents, vocabulary, reading, splits, out = (tmp_path / name for name in "abcde")
+    collected = read_collection(write_table(tmp_path / "a.csv", rows), Reading())
+    collected.save(documents, vocabulary, reading)
+    parquet.write(splits, split_collection(documents, 0, 3, "once", None).table)
+    for method, sees_order in (("credence", True), ("svm_ngrams", True), ("svm", False)):
+        classify.main("a", method, documents, reading, None, splits, False, 0, 1, out)
+        found = pd.read_parquet(out)
+        assert (np.mean(found.predicted == found.label) > 0.9) == sees_order

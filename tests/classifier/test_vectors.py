@@ -105,11 +105,12 @@ def test_a_column_of_any_table_gives_the_same_model(model, tmp_path, ending):
         ([1, None], "row 3: .* missing or infinite"),
         ([1, 1e99], "row 3: .* missing or infinite"),
         ("[0.1 0.2 ... 0.3]", "row 3: .* shortened"),
+        ("0,1 -0,2", "row 3: .* decimal commas"),
         (["a", "b"], "row 3: .* other than a list of numbers"),
         ([[1, 2], [3, 4]], "row 3: .* several lists"),
         (0.5, "row 3: .* a single number"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_vector_is_named(model, cell, message):
     rows = NEW[:9].assign(vectors=[cell if n == 2 else v for n, v in enumerate(NEW.vectors[:9])])

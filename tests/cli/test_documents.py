@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 import tracemalloc
 
 import pytest
@@ -196,3 +198,12 @@ def test_a_group_is_held_out_together(tmp_path, capsys):
         credence("train", write_table(tmp_path / "a.csv", rows), "-o", tmp_path / "m", *options)
     apart, together = map(float, re.findall(r"Expect about ([\d.]+)%", capsys.readouterr().out))
     assert apart > 90 and together < 65
+
+
+def test_predict_starts_without_the_libraries_of_training(model, tmp_path):
+    table = write_table(tmp_path / "new.csv", [{"text": "c1w1"}])
+    program = "import sys; from pipelinelib.cli.main import main; main(); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "predict", model, table, "-o", tmp_path / "o.csv"]
+    imported = set(subprocess.check_output(command, text=True).split())
+    assert "scipy.sparse" in imported
+    assert not imported & {"pandas", "numba", "sklearn", "scipy.optimize", "onnxruntime"}

@@ -89,7 +89,9 @@ def test_a_study(encoder, tmp_path):
         {"name": "b", "path": "b.parquet", "vectors": "own"},
     ]
     study.configure(collections=collections, evolution={"generations": 1})
-    assert {"encode a", "classify a encoder_lr", "classify b encoder_lr"} <= study.run()
+    study.run("--until", "fetch_encoder")
+    ran = study.run(env={"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")})
+    assert {"encode a", "classify a encoder_lr", "classify b encoder_lr"} <= ran
 
     predicted = read_table(study.results / "predictions/a.csv")
     assert [row["label"] for row in predicted] == ["music", "animals"]
