@@ -18,8 +18,9 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.inputs import Inputs, whole
 from pipelinelib import CredenceClassifier, score_formulas
 from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.terms import Terms
-from pipelinelib.classifier.voters import VOTERS
+from pipelinelib.classifier.voters import chosen_voters
 from pipelinelib.corpus.stored import Half, load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.estimators.svm import TunedSVM, linear_svm
@@ -100,7 +101,9 @@ def parts(inputs: Inputs) -> None:
     for folder, half in inputs.real():
         links = whole(folder).rows.iloc[half.rows][[*GRAPH_COLUMNS, "coauthors"]]
         print(folder.name, "whole", cross_validated(half, links, half.y), flush=True)
-        voters = [name for name in VOTERS if name != "time"]
+        examples = Examples.of_counts(half.X, links)
+        blocks = Featuriser.learn(examples, Terms()).blocks(examples)
+        voters = [voter.kind for voter in chosen_voters(None, blocks)]
         for name in voters:
             scores = cross_validated(half, links, half.y, voters=[v for v in voters if v != name])
             print(folder.name, "without", name, scores, flush=True)

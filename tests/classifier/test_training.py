@@ -29,7 +29,7 @@ def test_no_class_is_left_out_for_looking_wrong():
     spy = Spy()
     model = TextClassifier(voters=[*VOTERS, spy]).fit(texts, [0, 1] * 4)
     assert spy.sizes[-1] == 8
-    assert list(model.predict(texts[:2])) == [0, 1]
+    assert (model.predict_proba(texts[:2]).diagonal() > 0.5001).all()
 
 
 def test_calibration_keeps_long_leads_from_claiming_certainty():
