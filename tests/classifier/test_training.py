@@ -27,8 +27,9 @@ def test_no_class_is_left_out_for_looking_wrong():
     """Each held-out text shares a word only with the other class, so every label looks wrong."""
     texts = ["good film", "bad film", "nice one", "awful one"] * 2
     spy = Spy()
-    model = TextClassifier(voters=[*VOTERS, spy]).fit(texts, [0, 1] * 4)
+    TextClassifier(voters=[*VOTERS, spy]).fit(texts, [0, 1] * 4)
     assert spy.sizes[-1] == 8
+    model = TextClassifier().fit(texts, [0, 1] * 4)
     assert (model.predict_proba(texts[:2]).diagonal() > 0.5001).all()
 
 
