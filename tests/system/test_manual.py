@@ -34,6 +34,9 @@ def shrunken_project(folder, data):
         (folder / "benchmarks" / file).write_text(source)
     project.edit("benchmarks/promises.py", '"sst2", "trec", "banking"', '"sst2",')
     project.edit("benchmarks/promises.py", "DRAWS = 3", "DRAWS = 1")
+    project.edit("benchmarks/tasks.py", "MANY_ROWS = 200_000", "MANY_ROWS = 1000")
+    project.edit("benchmarks/tasks.py", "(50_000, 30_000, 1000, 12)", "(500, 300, 20, 12)")
+    project.edit("benchmarks/encoders.py", "range(5)", "range(2)")
     (folder / "tasks").symlink_to(data / "collections/tasks")
     for old, new in (
         ("folds: 10", "folds: 2"),
