@@ -123,6 +123,7 @@ def test_a_deleted_result_comes_back(study):
     assert "evolve plain" in study.planned("tables")
 
 
+@pytest.mark.system
 def test_a_sequence_of_changes_ends_as_a_run_from_nothing(study, tmp_path):
     write_table(study.folder / "extra.csv", papers(3, 40))
     write_table(study.folder / "new.csv", [{"text": "c1w1 c1w2"}, {"text": "c0w1 c0w2"}])

@@ -82,13 +82,13 @@ def test_an_intel_mac_gets_the_last_numba_with_wheels_for_it(machine, numba):
 def test_the_library_never_imports_snakemake_and_layers_point_one_way():
     layers = [
         "files",
+        "encoders",
         "corpus",
         "formula",
         "stats",
         "credibility",
         "bayes",
         "evolve",
-        "encoders",
         "classifier",
         "review",
         "estimators",
