@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.errors import InputError
-from pipelinelib.files.record import tidy
+from pipelinelib.files.record import Labels, tidy
 
 MAX_LIST_DEPTH = 10
 MAX_DIMENSIONS = 8192
@@ -19,6 +19,11 @@ MAX_DIMENSIONS = 8192
 ITEM = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[0-9]++(?:\.[0-9]++)?"""
 ITEMS = rf"\s*+(?:(?:{ITEM})(?:\s*+,\s*+|\s++|(?=[\])}}])))*+"
 PRINTED_LIST = re.compile(rf"\[{ITEMS}\]|c?\((?=['\"]){ITEMS}\)|\{{(?=['\"]){ITEMS}\}}")
+OTHER_EMPTY_LISTS = ("()", "{}", "set()", "c()", "character(0)")
+FLAGS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x", "✓"), True),
+    **dict.fromkeys(("0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"), False),
+}
 NO_YEAR = ("", "na", "n/a", "nan", "nat", "<na>", "null", "none", "-", "n.d.")
 MONTH, DAY = "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
 COMPACT_DATES = (
@@ -83,14 +88,26 @@ def unquoted(item: str) -> str:
         return item[1:-1]
 
 
-def as_labels(cell: Any) -> tuple[str, ...]:
+def as_labels(cell: Any) -> Labels:
     """The labels as typed. `a; b` stays whole: only other rows can tell whether it is a list."""
     if isinstance(cell, str) and cell.startswith('{"choices":'):  # from Label Studio
         cell = cell.removeprefix('{"choices":').removesuffix("}")
     elif isinstance(cell, dict) and "choices" in cell:
         cell = cell["choices"]
     items = listed_items(cell)
-    return tuple(filter(None, map(tidy, [as_text(cell)] if items is None else items)))
+    if items == [] or (isinstance(cell, str) and cell.strip() in OTHER_EMPTY_LISTS):
+        return ()
+    return tuple(filter(None, map(tidy, [as_text(cell)] if items is None else items))) or None
+
+
+def as_flag(cell: Any) -> bool | None:
+    """Whether a label applies, going by a cell of its own column. None if that is blank."""
+    text = as_text(cell).strip()
+    if not text:
+        return None
+    if text.casefold() not in FLAGS:
+        raise CellError(f"holds {text[:40]!r}, and a column for one label must hold 0 or 1.")
+    return FLAGS[text.casefold()]
 
 
 def as_list(cell: Any) -> list[str]:

@@ -16,7 +16,9 @@ class Cells(NamedTuple):
 
 
 class MissingColumnError(InputError):
-    pass
+    def __init__(self, message: str, header: Sequence[str]) -> None:
+        super().__init__(message)
+        self.header = header
 
 
 class Columns:
@@ -34,7 +36,7 @@ class Columns:
             options.vectors,
         ]
         if request.labelled:
-            required += [options.label, options.id, options.group]
+            required += [*options.label, options.id, options.group]
         if options.references:  # they are matched against ids, so numbers would make false links
             required += [self.id or "id"]
         self.required = [name for name in dict.fromkeys(required) if name]
@@ -66,4 +68,4 @@ class Columns:
             if name not in found:
                 listed = ", ".join(repr(cell[:40]) for cell in header[:30] if cell) or "none"
                 advice = advice or f"{suggestion(name, header)} The columns are {listed}."
-                raise MissingColumnError(f"{place}: there is no column {name!r}.{advice}")
+                raise MissingColumnError(f"{place}: there is no column {name!r}.{advice}", header)

@@ -17,7 +17,7 @@ SVMLIGHT_LINE = re.compile(rf"([^\s:]++(?=\s|$))?\s*(?:qid:\S+)?((?:\s*+[0-9]++:
 def read_counts(members: list[Member], request: Request) -> Iterator[Record]:
     shape = "id;year;CLASS=label;term;count;term;count;..."
     for place, found in matched_lines(members, request, AUTHORS_LINE, shape):
-        labels = (tidy(found[3]),) if request.labelled and found[3].strip() else ()
+        labels = (tidy(found[3]),) if request.labelled and found[3].strip() else None
         year = int(found[2]) if found[2] and request.options.year else None
         yield Record(place, found[1].strip(), labels, found[4].replace(";", " "), year=year)
 
@@ -28,7 +28,7 @@ def read_svmlight(members: list[Member], request: Request) -> Iterator[Record]:
         # The format's labels are numbers, so +1, 1 and 1.0 are one class.
         names = (found[1] or "").split(",") if request.labelled else []
         labels = [re.sub(r"^\+|(?<=[0-9])\.0*$", "", name) for name in names if name]
-        yield Record(place, None, tuple(labels), found[2].replace(":", " "))
+        yield Record(place, None, tuple(labels) or None, found[2].replace(":", " "))
 
 
 def matched_lines(

@@ -20,7 +20,7 @@ def read_folders(members: list[Member], request: Request) -> Iterator[Record]:
             raise not_text(member)
     if not request.labelled:
         for member, text in zip(members, document_texts(members, request), strict=True):
-            yield Record(member.place, member.name, (), text)
+            yield Record(member.place, member.name, None, text)
         return
 
     paths = class_paths(members)
@@ -44,8 +44,8 @@ def read_folders(members: list[Member], request: Request) -> Iterator[Record]:
     texts = document_texts(list(paths.values()), request)
     for (parts, member), text in zip(paths.items(), texts, strict=True):
         key = (parts[-1] if text.strip() else member.name, text)
-        record = records.get(key) or Record(member.place, "/".join(parts), (), text)
-        labels = sorted({*record.labels, tidy(parts[level - 1])})
+        record = records.get(key) or Record(member.place, "/".join(parts), None, text)
+        labels = sorted({*(record.labels or ()), tidy(parts[level - 1])})
         records[key] = record._replace(labels=tuple(labels))
     yield from records.values()
 

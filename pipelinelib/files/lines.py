@@ -16,13 +16,14 @@ def read_lines(members: list[Member], request: Request) -> Iterator[Record]:
     if request.labelled:
         raise InputError(f"{members[0].place} is read as lines of text, which have no labels.")
     for place, line in placed_lines(members, request):
-        yield Record(place, None, (), line)
+        yield Record(place, None, None, line)
 
 
 def read_fasttext(members: list[Member], request: Request) -> Iterator[Record]:
     for place, line in placed_lines(members, request):
         labels = FASTTEXT_LABEL.findall(line) if request.labelled else []
-        yield Record(place, None, tuple(map(tidy, labels)), FASTTEXT_LABEL.sub("", line).strip())
+        text = FASTTEXT_LABEL.sub("", line).strip()
+        yield Record(place, None, tuple(map(tidy, labels)) or None, text)
 
 
 def placed_lines(members: list[Member], request: Request) -> Iterator[tuple[str, str]]:

@@ -36,8 +36,8 @@ def table_cells(table: Any, member: Member, request: Request, columns: Columns) 
     columns.require(stored, header, member.place)
     starts = tuple(f"{path}." for path in stored.values())
     outermost = [name for name in schema.names if any(s.startswith(f"{name}.") for s in starts)]
-    label = request.options.label
-    classes = class_names(schema, stored[label]) if label in stored else None
+    label, *other_labels = request.options.label
+    classes = class_names(schema, stored[label]) if label in stored and not other_labels else None
     passed = 0
     for batch in table.iter_batches(BATCH_ROWS, columns=outermost):
         numbers = range(passed + 1, passed + len(batch) + 1)
@@ -79,8 +79,8 @@ def class_names(schema: pa.Schema, column: str) -> list[str] | None:
     return None
 
 
-def named_classes(cell: Any, classes: list[str], place: str) -> list[Any]:
-    """A negative number stands for no label."""
+def named_classes(cell: Any, classes: list[str], place: str) -> list[Any] | None:
+    """A negative number stands for "not labelled yet"."""
     labels = []
     for number in cell if isinstance(cell, list) else [cell]:
         if not isinstance(number, int):
@@ -89,4 +89,4 @@ def named_classes(cell: Any, classes: list[str], place: str) -> list[Any]:
             raise InputError(f"{place}: the file names {len(classes)} classes, not {number + 1}.")
         elif number >= 0:
             labels.append(classes[number])
-    return labels
+    return labels if labels or cell == [] else None

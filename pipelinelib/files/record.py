@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, TypeVar
 T = TypeVar("T")
 CHUNK_ROWS = 500
 
+# None is "not labelled yet". An empty tuple says that no label applies.
+Labels = tuple[str, ...] | None
+
 
 class Record(NamedTuple):
     place: str  # where a person can find it
     id: str | None  # None where the file has no ids, and blank where only this one is missing
-    labels: tuple[str, ...]  # as typed; none for a document to classify
+    labels: Labels  # as typed
     text: str  # for formats that hold counts: terms and counts in turn, separated by spaces
     authors: Sequence[str] = ()
     references: Sequence[str] = ()
@@ -26,7 +29,7 @@ class Records(NamedTuple):
 
     place: Sequence[str]
     id: Sequence[str | None]
-    labels: Sequence[tuple[str, ...]]
+    labels: Sequence[Labels]
     text: Sequence[str]
     authors: Sequence[Sequence[str]]
     references: Sequence[Sequence[str]]

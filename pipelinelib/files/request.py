@@ -18,7 +18,8 @@ class FileOptions(Settings):
 
     format: FormatName | None = None
     text: OneOrMore = Field(["text"], min_length=1)
-    label: str = "label"
+    label: OneOrMore = Field(["label"], min_length=1)
+    multi_label: bool = False
     id: str | None = None
     authors: str | None = None
     references: str | None = None

@@ -14,6 +14,7 @@ SUFFIXES = (".sgm", ".sgml")
 STORY_TAG = re.compile(r"<(/?)REUTERS\b([^>]*)>", re.IGNORECASE)
 TAG = re.compile(r"</?[A-Z]+>")
 NEWID = re.compile(r"""NEWID\s*=\s*["']?(\w+)""", re.IGNORECASE)
+WAS_INDEXED = re.compile(r"""\bTOPICS\s*=\s*["']?YES""", re.IGNORECASE)
 ELEMENT = {
     name: re.compile(rf"<{name}\b[^>]*>(.*?)</{name}>", re.IGNORECASE | re.DOTALL)
     for name in ("TOPICS", "D", "TEXT", "TITLE", "BODY")
@@ -30,11 +31,12 @@ def read_reuters(members: list[Member], request: Request) -> Iterator[Record]:
                 raise InputError(f"{place}: <REUTERS> and </REUTERS> do not pair up.")
             story, newid = content[opening.end() : closing.start()], NEWID.search(opening[2])
             topics = ELEMENT["D"].findall(inside("TOPICS", story)) if request.labelled else []
+            labels = tuple(html.unescape(topic).strip() for topic in topics if topic.strip())
             text = f"{inside('TITLE', story)}\n{inside('BODY', story)}".strip()
             yield Record(
                 place,
                 newid[1] if newid else None,
-                tuple(html.unescape(topic).strip() for topic in topics if topic.strip()),
+                labels if labels or WAS_INDEXED.search(opening[2]) else None,
                 html.unescape(text or TAG.sub(" ", inside("TEXT", story))),
             )
 

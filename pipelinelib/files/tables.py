@@ -2,20 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import pyarrow as pa
 
 from pipelinelib.errors import InputError
-from pipelinelib.files.cells import CellError, as_labels, as_list, as_text, as_vector, as_year
+from pipelinelib.files.cells import (
+    CellError,
+    as_flag,
+    as_labels,
+    as_list,
+    as_text,
+    as_vector,
+    as_year,
+)
 from pipelinelib.files.columns import Cells, Columns, MissingColumnError
 from pipelinelib.files.delimited import delimited_cells
 from pipelinelib.files.json_rows import json_cells
+from pipelinelib.files.label_columns import FlagCensus, flagged_labels, joined_labels, spare_columns
 from pipelinelib.files.limits import MAX_DOCUMENT_BYTES, check_size
 from pipelinelib.files.member import Member
 from pipelinelib.files.parquet_rows import parquet_cells
-from pipelinelib.files.record import Records, folded
+from pipelinelib.files.record import Labels, Records, folded
 from pipelinelib.files.request import Request
 from pipelinelib.files.workbooks import workbook_cells
 
@@ -29,9 +39,11 @@ SUFFIXES = tuple(READERS)
 FILES_COMPARED = 10
 
 labels_of_text = lru_cache(maxsize=4096)(as_labels)
+flag_of_text = lru_cache(maxsize=64)(as_flag)
 
 
 def read_tables(members: list[Member], request: Request) -> Iterator[Records]:
+    request, are_flags = settled_label_columns(members, request)
     for member in sorted(members, key=part_order):
         if not member.size and len(members) > 1:  # Spark leaves such parts
             request.remarks.add("Skipped, as it is empty", member.place)
@@ -39,9 +51,51 @@ def read_tables(members: list[Member], request: Request) -> Iterator[Records]:
         id_column = Columns(request).id
         try:
             for cells in cells_of(member, request):
-                yield as_records(cells, id_column, request)
+                yield as_records(cells, id_column, request, are_flags)
         except MissingColumnError as error:
             raise InputError(f"{error}{other_files_advice(members, member, request)}") from None
+
+
+def settled_label_columns(members: list[Member], request: Request) -> tuple[Request, bool]:
+    """The request with its columns of labels, and whether each of them is one label's 0 or 1.
+
+    With `multi_label` and no column `label`, they are the table's columns of 0 and 1.
+    """
+    options = request.options
+    parts = [member for member in members if member.size]
+    if not request.labelled or not parts:
+        return request, False
+
+    def with_labels(names: list[str]) -> Request:
+        return replace(request, options=options.model_copy(update={"label": names}))
+
+    def census(names: list[str]) -> FlagCensus:
+        trial = with_labels(names).trial()
+        return FlagCensus((cells for part in parts for cells in cells_of(part, trial)), names)
+
+    if len(options.label) > 1:
+        return request, census(options.label).are_flags(options.label)
+    if not options.multi_label or options.label != ["label"]:
+        return request, False
+    spare = columns_if_no_labels(parts[0], request)
+    try:
+        counted = census(spare) if spare else None
+    except MissingColumnError:  # reading will name the column, and not one of these
+        return request, False
+    flags = [name for name in spare if counted and counted.are_flags([name])]
+    if len(flags) < 2:
+        return request, False
+    request.remarks.add(f"Took {len(flags)} columns of 0 and 1 for the labels", parts[0].place)
+    return with_labels(flags), True
+
+
+def columns_if_no_labels(member: Member, request: Request) -> list[str]:
+    """The columns that might stand in for `label`, if the table lacks it."""
+    try:
+        any("label" in cells.columns for cells in cells_of(member, request.trial()))
+    except MissingColumnError as error:
+        return spare_columns(error.header, Columns(request))
+    return []
 
 
 def part_order(member: Member) -> list[str]:
@@ -75,7 +129,7 @@ def partition_cells(member: Member, columns: Columns) -> dict[str, Any]:
     return dict.fromkeys(names) | dataset.get_partition_keys(partitioning.parse(member.name))
 
 
-def as_records(cells: Cells, id_column: str, request: Request) -> Records:
+def as_records(cells: Cells, id_column: str, request: Request, are_flags: bool = False) -> Records:
     options = request.options
     places = cells.places
 
@@ -94,10 +148,16 @@ def as_records(cells: Cells, id_column: str, request: Request) -> Records:
     texts = parts[0] if len(parts) == 1 else list(map("\n".join, zip(*parts, strict=True)))
     longest = max(texts, key=len)
     check_size(len(longest), f"{places[texts.index(longest)]}: the text", MAX_DOCUMENT_BYTES)
+    labels: list[Labels] = [None] * len(places)
+    if are_flags:
+        flags = [converted(column, flag_of, None) for column in options.label]
+        labels = flagged_labels(options.label, flags)
+    elif request.labelled:
+        labels = joined_labels([converted(column, labels_of, None) for column in options.label])
     return Records(
         places,
         converted(id_column, lambda cell: as_text(cell).strip(), None),
-        converted(options.label if request.labelled else None, labels_of),
+        labels,
         texts,
         converted(options.authors, lambda cell: list(map(folded, as_list(cell)))),
         converted(options.references, as_list),
@@ -107,7 +167,11 @@ def as_records(cells: Cells, id_column: str, request: Request) -> Records:
     )
 
 
-def labels_of(cell: Any) -> tuple[str, ...]:
+def flag_of(cell: Any) -> bool | None:
+    return flag_of_text(cell) if isinstance(cell, str) else as_flag(cell)
+
+
+def labels_of(cell: Any) -> Labels:
     return labels_of_text(cell) if isinstance(cell, str) else as_labels(cell)
 
 
