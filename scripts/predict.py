@@ -23,7 +23,7 @@ def main(
 ) -> None:
     """Label a collection's documents that have no label, then those of `unlabelled`."""
     own = Documents.load(documents, vocabulary)
-    is_question = own.rows["label"].isna().to_numpy()
+    is_question = ~own.are_labelled
     own_vectors = read_vectors(vectors)[0][is_question] if vectors else None
     os.environ["CREDENCE_CACHE"] = "none"  # a job depends on its inputs alone
     with unpacked(encoder) if encoder else nullcontext((None, None)) as (_, folder):

@@ -88,3 +88,25 @@ def topical(part):
         for word in words.split()[part::2]
         for form in forms
     ]
+
+
+TAGS = ("art", "biology", "chess", "dance")
+
+
+def tagged(seed, documents, tags=TAGS, rate=0.35, bare=False):
+    """Texts and lists of tags. A tag has words of its own, and may leave none of them.
+
+    With `bare`, some texts have no tag.
+    """
+    rng = random.Random(seed)
+    texts = []
+    lists = []
+    while len(texts) < documents:
+        own = [tag for tag in tags if rng.random() < rate]
+        words = [f"{tag}{rng.randrange(8)}" for tag in own for _ in range(3) if rng.random() < 0.7]
+        words += [f"w{rng.randrange(500)}" for _ in range(8)]
+        rng.shuffle(words)
+        if own or bare:
+            texts.append(" ".join(words))
+            lists.append(own)
+    return texts, lists

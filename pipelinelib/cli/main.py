@@ -72,7 +72,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def take_file_back(parser: argparse.ArgumentParser, given: dict[str, Any]) -> None:
-    """In `train --encoder FILE`, argparse takes the file for the encoder's name."""
+    """In `--label COLUMN FILE` and `--encoder FILE`, argparse gives the file to the option."""
+    if given["file"] is None and len(given.get("label", ())) > 1:
+        given["file"] = Path(given["label"].pop())
     if given["file"] is None and isinstance(given["encoder"], str):
         given["file"] = Path(given["encoder"])
         given["encoder"] = True

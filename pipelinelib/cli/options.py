@@ -3,6 +3,7 @@
 import argparse
 import re
 from pathlib import Path
+from typing import Any
 
 GraphFiles = tuple[Path | None, Path | None]  # of citations, and of co-authored pairs
 
@@ -22,7 +23,9 @@ FILE_OPTIONS = {
     "skip_rows": "rows to skip below the header",
 }
 TRAINING_OPTIONS = {
-    "label": "the column of labels (default: label)",
+    "label": "the column of labels (default: label), or a column of 0 and 1 for each label",
+    "multi_label": "let a document have several labels, or none",
+    "blank_labels": "what a blank label means: unknown (the default), or with --multi-label, none",
     "group": "a column, such as the customer, whose rows are never split between folds",
     "language": "stem the words of this language, such as english (default: no stemming)",
     "stop_words": "words to remove: none (the default), builtin with --language, or a file",
@@ -31,14 +34,19 @@ TRAINING_OPTIONS = {
     "label_level": "which level of folders holds the classes",
     "min_references": "drop documents with fewer references",
 }
-SEVERAL = ("text", "members", "classes")  # may be repeated, or given several values
+SEVERAL = ("text", "label", "members", "classes")  # may be repeated, or given several values
+SWITCHES = ("multi_label",)
 
 
 def add_options(parser: argparse.ArgumentParser, options: dict[str, str]) -> None:
     for key, explanation in options.items():
-        several = {"nargs": "+", "action": "extend"} if key in SEVERAL else {}
+        kind: dict[str, Any] = {}
+        if key in SEVERAL:
+            kind = {"nargs": "+", "action": "extend"}
+        elif key in SWITCHES:
+            kind = {"action": "store_true"}
         flag = "--" + key.replace("_", "-")
-        parser.add_argument(flag, default=argparse.SUPPRESS, help=explanation, **several)  # type: ignore[arg-type]
+        parser.add_argument(flag, default=argparse.SUPPRESS, help=explanation, **kind)
 
 
 def as_options(message: str) -> str:
@@ -46,6 +54,7 @@ def as_options(message: str) -> str:
     keys = "|".join([*FILE_OPTIONS, *TRAINING_OPTIONS, "encoder"])
 
     def option(found: re.Match[str]) -> str:
-        return f"`--{found[1].replace('_', '-')}{found[2].replace(':', '', 1)}`"
+        value = "" if found[1] in SWITCHES else found[2].replace(":", "", 1)
+        return f"`--{found[1].replace('_', '-')}{value}`"
 
     return re.sub(rf"`({keys})((?:: [^`]*)?)`", option, message).replace("` `--", " --")

@@ -1,5 +1,6 @@
 """Read a whole labelled collection, and give an account of it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -23,7 +24,9 @@ from pipelinelib.corpus.batches import (
 )
 from pipelinelib.corpus.documents import Documents, as_table, strings
 from pipelinelib.corpus.labels import (
+    all_labels,
     class_sizes_sentence,
+    label_counts_sentence,
     refuse_non_labels,
     resolve_labels,
     wanted_classes,
@@ -84,12 +87,7 @@ def collect(
     kind = FORMATS[format_name]
     notes = [f"Read {counted(len(rows), 'document')} from {place}.", *remarks]
     refuse_repeated_ids(rows)
-    classes, about_labels = resolve_labels(rows["labels"].tolist(), reading.label_separator)
-    notes += about_labels
-    if not reading.classes:
-        refuse_non_labels(classes, place, reading.label)
-    rows["labels"] = objects(classes)
-    rows["label"] = strings([names[0] if len(names) == 1 else None for names in classes])
+    notes += settle_labels(rows, place, reading)
     if reading.authors and reading.author_separator is None:
         separator = apparent_separator(rows["authors"].tolist())
         reading = reading.model_copy(update={"author_separator": separator})
@@ -105,13 +103,15 @@ def collect(
         notes += graphs.drop_prolific_authors(rows)
 
     kept = np.ones(len(rows), bool)
-    for reason, dropped in reasons_to_drop(rows, place, reading, kind).items():
+    is_outside = keep_chosen_classes(rows, place, reading)
+    for reason, dropped in reasons_to_drop(rows, is_outside, reading, kind).items():
         if number := np.count_nonzero(dropped & kept):
             notes.append(f"Dropped {counted(number, 'document')} {reason}.")
         kept &= ~dropped
     rows = rows[kept].reset_index(drop=True)
-    if rows["label"].isna().all():
-        raise InputError(f"{place} has no document with exactly one label. {' '.join(notes)}")
+    if not any(rows["labels"].tolist()):
+        wanted = "a label" if reading.multi_label else "exactly one label"
+        raise InputError(f"{place} has no document with {wanted}. {' '.join(notes)}")
     if "vector" in rows:
         rows["vector"] = objects(stacked_vectors(rows))
     stops = stop_list(reading.stop_words, reading.language)
@@ -123,22 +123,53 @@ def collect(
         raise InputError(f"{place}: no document has any term. Check `text` and `stop_words`.")
     add_keys(documents)
     intake = {"reading": reading.model_dump(), "format": format_name, "stop_words": stops}
-    return Collected(documents, intake, notes + summary(documents))
+    return Collected(documents, intake, notes + summary(documents, reading))
+
+
+def settle_labels(rows: pd.DataFrame, place: str, reading: Reading) -> list[str]:
+    """Set the rows' `labels` and `label`, as in `Documents`. Returns notes on how."""
+    typed = rows["labels"].tolist()
+    classes, notes = resolve_labels(typed, reading.label_separator, reading.multi_label)
+    if not reading.classes:
+        refuse_non_labels(classes, place, ", ".join(reading.label))
+    if not reading.multi_label:
+        classes = [names or None for names in classes]
+    elif reading.blank_labels == "none":
+        pairs = zip(classes, are_blank(rows).tolist(), strict=True)
+        classes = [names if is_blank else names or () for names, is_blank in pairs]
+    rows["labels"] = objects(classes)
+    rows["label"] = strings([names[0] if names and len(names) == 1 else None for names in classes])
+    return notes
+
+
+def keep_chosen_classes(rows: pd.DataFrame, place: str, reading: Reading) -> NDArray:
+    """Take the others off the rows' `labels`. Returns which rows had only those."""
+    if not reading.classes:
+        return np.zeros(len(rows), bool)
+    before = rows["labels"].tolist()
+    if not reading.multi_label:
+        wanted = wanted_classes(reading.classes, set(rows["label"].dropna().unique()), place)
+        return (rows["label"].notna() & ~rows["label"].isin(wanted)).to_numpy()
+    wanted = wanted_classes(reading.classes, set(all_labels(before)), place)
+    rows["labels"] = objects(
+        names and tuple(filter(wanted.__contains__, names)) for names in before
+    )
+    return np.array([bool(names) and wanted.isdisjoint(names) for names in before])
 
 
 def reasons_to_drop(
-    rows: pd.DataFrame, place: str, reading: Reading, kind: Format
+    rows: pd.DataFrame, is_outside: NDArray, reading: Reading, kind: Format
 ) -> dict[str, NDArray]:
-    classes = np.fromiter(map(len, rows["labels"].tolist()), int)
+    is_labelled = rows["labels"].notna().to_numpy()
+    has_several = is_labelled & rows["label"].isna().to_numpy() & (not reading.multi_label)
     references = np.fromiter(map(len, rows["references"].tolist()), int)
-    wanted = wanted_classes(reading.classes, set(rows["label"].dropna().unique()), place)
     fewest = counted(reading.min_references, "reference")
     return {
-        "with no text and no label": (classes == 0) & are_blank(rows) & ~rows["has_id"].to_numpy(),
-        "with several classes": classes > 1,
-        "with no class": (classes == 0) & (not kind.blank_is_question),
-        "outside the chosen classes": (classes == 1) & ~rows["label"].isin(wanted).to_numpy(),
-        f"with fewer than {fewest}": (classes == 1) & (references < reading.min_references),
+        "with no text and no label": ~is_labelled & are_blank(rows) & ~rows["has_id"].to_numpy(),
+        "with several classes. To keep them, set `multi_label: true`": has_several,
+        "with no class": ~is_labelled & (not kind.blank_is_question),
+        "outside the chosen classes": is_outside,
+        f"with fewer than {fewest}": is_labelled & (references < reading.min_references),
     }
 
 
@@ -181,16 +212,24 @@ def add_keys(documents: Documents) -> None:
     documents.rows["terms_key"] = row_signatures(documents.X, term_keys)
 
 
-def summary(documents: Documents) -> list[str]:
+def summary(documents: Documents, reading: Reading) -> list[str]:
     rows = documents.rows
+    labelled = rows["labels"].dropna().tolist()
+    sizes = Counter(all_labels(labelled))
     notes = [
-        f"Kept {counted(rows['label'].count(), 'labelled document')} in "
-        f"{counted(rows['label'].nunique(), 'class', 'classes')}, "
-        f"with {counted(len(documents.vocabulary), 'term')}."
+        f"Kept {counted(len(labelled), 'labelled document')} in "
+        f"{counted(len(sizes), 'class', 'classes')}, "
+        f"with {counted(len(documents.vocabulary), 'term')}.",
+        class_sizes_sentence(sizes),
     ]
-    notes.append(class_sizes_sentence(rows["label"].value_counts().to_dict()))
-    if unlabelled := rows["label"].isna().sum():
-        notes.append(f"Kept {counted(unlabelled, 'document')} without a label, to classify.")
+    if reading.multi_label:
+        notes.append(label_counts_sentence(labelled))
+    if unlabelled := len(rows) - len(labelled):
+        advice = " If a blank means that no label applies, set `blank_labels: none`."
+        notes.append(
+            f"Kept {counted(unlabelled, 'document')} without a label, to classify."
+            + advice * reading.multi_label
+        )
     if empty := np.count_nonzero(np.diff(documents.X.indptr) == 0):
         notes.append(f"Found no terms in {counted(empty, 'document')}.")
     if cited := list(chain.from_iterable(rows["references"].tolist())):

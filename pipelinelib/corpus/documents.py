@@ -15,7 +15,6 @@ from scipy import sparse
 from pipelinelib.corpus.batches import Rows
 from pipelinelib.corpus.stored import counts_of
 from pipelinelib.corpus.tokenise import Tokens, with_sorted_terms
-from pipelinelib.errors import InputError
 from pipelinelib.files import parquet
 
 EXCERPT_LENGTH = 200
@@ -39,7 +38,7 @@ class Documents:
     """`rows` has a row for each document, `X` its counts of the terms in `vocabulary`.
 
     A row has the document's `id`, `place`, whole `text`, links and list of `labels`.
-    `label` is its class where it has exactly one.
+    That list is None if it is not labelled yet. `label` is its class where it has exactly one.
     """
 
     rows: pd.DataFrame
@@ -57,14 +56,9 @@ class Documents:
     def labels(self) -> NDArray:
         return self.rows["label"].to_numpy(object)
 
-    def for_training(self) -> "Documents":
-        """The labelled documents."""
-        labelled = self.where(self.rows["label"].notna())
-        if labelled.rows["label"].nunique() < 2:
-            raise InputError(
-                f"Training needs two classes, and every label is {labelled.labels[0]!r}."
-            )
-        return labelled
+    @property
+    def are_labelled(self) -> NDArray:
+        return self.rows["labels"].notna().to_numpy()
 
     def with_sorted_terms(self) -> "Documents":
         """Only the terms that occur, in sorted order."""

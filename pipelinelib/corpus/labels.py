@@ -2,22 +2,22 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
 import yaml
 
 from pipelinelib.errors import InputError, suggestion
-from pipelinelib.files.record import folded
-
-Labels = tuple[str, ...]
+from pipelinelib.files.cells import FLAGS
+from pipelinelib.files.record import Labels, folded
 
 WHOLE_NUMBER = re.compile(r"([+-]?[0-9]+)\.0+")
 FRACTION = re.compile(r"[+-]?[0-9]*[.,][0-9]+")
 SEMICOLON = re.compile(r"(?<!&amp)(?<!&gt)(?<!&lt)(?<!&quot);")
 TIGHT_COMMA = re.compile(r",(?! )")
-SEPARATORS = (SEMICOLON, TIGHT_COMMA, *map(re.compile, (", ", r"\|", "#")))
+BAR = re.compile(r"\|")
+SEPARATORS = (SEMICOLON, BAR, TIGHT_COMMA, re.compile(", "), re.compile("#"))
 FEWEST_JUDGED = 20
 MOST_FRACTIONS = 50
 CLASSES_LISTED = 20
@@ -32,15 +32,19 @@ def class_key(label: str) -> str:
 
 
 def resolve_labels(
-    typed: Sequence[Labels], separator: str | None = None
+    typed: Sequence[Labels], separator: str | None = None, multi_label: bool = False
 ) -> tuple[list[Labels], list[str]]:
     """Each document's classes under their commonest spelling, and notes on lists and merges.
 
     `separator` lies between the labels of one cell. With None it is found; "none" splits nothing.
     """
-    cells = Counter(chain.from_iterable(typed))
+    if multi_label and are_flag_lists(set(typed)):
+        note = "Took each list of 0 and 1 for a flag for each label, and numbered those from 0."
+        return list(map(flagged_positions, typed)), [note]
+    cells = Counter(all_labels(typed))
     if separator is None:
-        lists = apparent_lists(cells)
+        are_listed = any(len(labels or ()) > 1 for labels in set(typed))
+        lists = apparent_lists(cells, expected=multi_label and not are_listed)
     elif separator == "none":
         lists = {}
     else:
@@ -59,7 +63,7 @@ def resolve_labels(
         for cell in cells
     }
     classes = {
-        labels: tuple(dict.fromkeys(n for cell in labels for n in names[cell]))
+        labels: labels and tuple(dict.fromkeys(n for cell in labels for n in names[cell]))
         for labels in set(typed)
     }
     notes = [
@@ -76,22 +80,48 @@ def resolve_labels(
     return list(map(classes.__getitem__, typed)), notes
 
 
+def all_labels(of_documents: Iterable[Labels]) -> Iterator[str]:
+    return chain.from_iterable(filter(None, of_documents))
+
+
+def are_flag_lists(distinct: Collection[Labels]) -> bool:
+    """As in `[0, 1, 1]`: all of one length, and with nothing but 0 and 1."""
+    lengths = {len(labels) for labels in distinct if labels is not None}
+    keys = set(map(class_key, set(all_labels(distinct))))
+    return len(lengths) == 1 and min(lengths) > 1 and keys in ({"0", "1"}, {"false", "true"})
+
+
+def flagged_positions(flags: Labels) -> Labels:
+    return flags and tuple(str(n) for n, flag in enumerate(flags) if FLAGS[class_key(flag)])
+
+
 def parts_of(cell: str, separator: re.Pattern[str]) -> list[str]:
     return [part.strip() for part in separator.split(cell) if part.strip()]
 
 
-def apparent_lists(cells: Collection[str]) -> dict[str, list[str]]:
-    """The cells that join several labels, going by which of their parts are labels elsewhere."""
+def apparent_lists(cells: Collection[str], expected: bool) -> dict[str, list[str]]:
+    """The cells that join several labels, going by which of their parts are labels elsewhere.
+
+    If lists are `expected`, a part that several cells have is a label too, and the first separator
+    that is found splits every cell.
+    """
     known = set(map(class_key, cells))
     lists: dict[str, list[str]] = {}
     for separator in SEPARATORS:
         split = {cell: parts_of(cell, separator) for cell in cells if separator.search(cell)}
+        is_first = expected and not lists
+        if is_first:
+            times = Counter(key for parts in split.values() for key in set(map(class_key, parts)))
+            known |= {key for key, number in times.items() if number > 1}
         is_known = {cell: [class_key(part) in known for part in split[cell]] for cell in split}
         # `C#` has a separator but one part, and `1,5` may be a fraction.
         candidates = [cell for cell, parts in split.items() if len(parts) > 1]
         certain = [cell for cell in candidates if all(is_known[cell])]
         likely = [c for c in candidates if any(is_known[c]) and not FRACTION.fullmatch(c)]
-        if separator is SEMICOLON:
+        if is_first and (certain or separator is SEMICOLON):
+            chosen = list(split) if separator is SEMICOLON else candidates
+            known.update(class_key(part) for cell in chosen for part in split[cell])
+        elif separator is SEMICOLON:
             # Names seldom have one, so a file that lists with it always does.
             chosen = list(split) if likely else [c for c in split if all(is_known[c])]
         else:
@@ -102,7 +132,7 @@ def apparent_lists(cells: Collection[str]) -> dict[str, list[str]]:
 
 def refuse_non_labels(classes: Sequence[Labels], place: str, column: str) -> None:
     """Ids, prices and free text make a class of nearly every document."""
-    sizes = Counter(chain.from_iterable(classes))
+    sizes = Counter(all_labels(classes))
     labelled = sum(map(bool, classes))
     lone = sum(all(sizes[name] == 1 for name in names) for names in set(classes) if names)
     fractions = sum(bool(FRACTION.fullmatch(class_key(name))) for name in sizes)
@@ -163,3 +193,10 @@ def class_sizes_sentence(documents: Mapping[str, int]) -> str:
     largest = ", ".join(sizes[:EXTREMES_LISTED])
     smallest = ", ".join(sizes[-EXTREMES_LISTED:])
     return f"The largest classes: {largest}. The smallest: {smallest}."
+
+
+def label_counts_sentence(of_documents: Sequence[tuple[str, ...]]) -> str:
+    several = sum(len(labels) > 1 for labels in of_documents)
+    none = sum(not labels for labels in of_documents)
+    sentence = f"Documents with several labels: {several:,}. With none that applies: {none:,}."
+    return sentence + " If cells do list several, set `label_separator`." * (not several)

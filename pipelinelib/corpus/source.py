@@ -29,6 +29,7 @@ class Reading(FileOptions):
     language: str | None = None
     stop_words: LocalPath = "none"
     label_separator: str | None = Field(None, min_length=1)
+    blank_labels: Literal["unknown", "none"] = "unknown"
     author_separator: Literal[";", ",", "and"] | None = None
     # YAML turns some names into numbers and truth values. They are matched with the classes later.
     classes: Annotated[list[str | bool | int | float], BeforeValidator(as_several)] = []
@@ -50,6 +51,12 @@ class Reading(FileOptions):
                 "the builtin stop words need a `language` that has a list: "
                 f"{', '.join(sorted(stop_words.AVAILABLE_LANGUAGES))}."
             )
+        return self
+
+    @model_validator(mode="after")
+    def _no_label_is_possible(self) -> Self:
+        if self.blank_labels == "none" and not self.multi_label:
+            raise ValueError("`blank_labels: none` needs `multi_label: true`.")
         return self
 
     @property

@@ -7,6 +7,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.corpus.copies import first_copies, merged_groups
+from pipelinelib.corpus.label_sets import (
+    Targets,
+    as_matrix,
+    is_multi_label,
+    label_lists,
+    rarest_labels,
+)
 from pipelinelib.errors import InputError, counted
 
 COPY = "a copy of an earlier document"
@@ -15,46 +22,65 @@ SMALL = "in a class that is too small"
 NO_TERMS = "in a class that has no terms"
 
 
-def deal(y: NDArray, piles: int, seed: int, groups: NDArray | None = None) -> NDArray:
+def deal(y: Targets, piles: int, seed: int, groups: NDArray | None = None) -> NDArray:
     """Each document's pile, when the shuffled documents are dealt round, class by class.
 
     Documents with the same number in `groups` go to one pile. The largest groups go first, each
     to the pile that has least of its classes, so that single documents can even the piles out.
+    With several labels, the rarest classes come first, and a document counts for all of its own.
     """
-    groups = np.arange(len(y)) if groups is None else groups
+    members, stratum, emphasis = strata(y)
+    groups = np.arange(len(stratum)) if groups is None else groups
     _, first, group_of = np.unique(groups, return_index=True, return_inverse=True)
     # In row order, so that nothing depends on how the groups are numbered.
     first, rank = np.unique(first, return_inverse=True)
     group_of = rank[group_of]
     sizes = np.bincount(group_of)
-    contents = sparse.csr_array((np.ones(len(y), int), (group_of, y)))
+    contents = as_matrix(group_of).T.tocsr() @ members.astype(int)
     order = np.random.default_rng(seed).permutation(len(first))
-    order = order[np.lexsort((y[first[order]], -sizes[order]))]
-    of_class = np.zeros((y.max() + 1, piles), int)
+    order = order[np.lexsort((stratum[first[order]], -sizes[order]))]
+    of_class = np.zeros((members.shape[1], piles), int)
     in_all = np.zeros(piles, int)
     pile_of = np.empty(len(first), int)
     several, single = np.split(order, [np.count_nonzero(sizes > 1)])
     for group in several.tolist():
         entries = slice(*contents.indptr[group : group + 2])
         classes, documents = contents.indices[entries], contents.data[entries]
-        pile = pile_of[group] = np.lexsort((in_all, documents @ of_class[classes]))[0]
+        crowding = (documents * emphasis[classes]) @ of_class[classes]
+        pile = pile_of[group] = np.lexsort((in_all, crowding))[0]
         of_class[classes, pile] += documents
         in_all[pile] += sizes[group]
     # The same rule for single documents, in lists, which are much faster than arrays here.
     held = of_class.tolist()
     totals = in_all.tolist()
     chosen = []
-    for label in y[first[single]].tolist():
+    own_counts = label_lists(members[first[single]], held)
+    for label, counts in zip(stratum[first[single]].tolist(), own_counts, strict=True):
         *_, pile = min(zip(held[label], totals, range(piles), strict=True))
-        held[label][pile] += 1
+        for of_piles in counts:
+            of_piles[pile] += 1
         totals[pile] += 1
         chosen.append(pile)
     pile_of[single] = chosen
     return pile_of[group_of]
 
 
+def strata(y: Targets) -> tuple[sparse.csr_array, NDArray, NDArray]:
+    """The documents' classes in the order of dealing, the one that each is dealt by, and how much
+    each class's evenness matters. Having no label is then a class too."""
+    if not is_multi_label(y):
+        return as_matrix(y), y, np.ones(y.max() + 1, int)
+    has_none = np.diff(y.indptr) == 0
+    members = sparse.hstack([y, sparse.csr_array(has_none[:, None])], format="csr")
+    sizes = members.sum(axis=0)
+    members = members[:, np.argsort(sizes, kind="stable")]
+    # In whole numbers, so that no sum depends on its order.
+    emphasis = (sizes.max() // np.sort(sizes).clip(min=1)) ** 2
+    return members, rarest_labels(members), emphasis
+
+
 def inner_folds(
-    X: sparse.csr_array, y: NDArray, folds: int, seed: int, groups: NDArray | None = None
+    X: sparse.csr_array, y: Targets, folds: int, seed: int, groups: NDArray | None = None
 ) -> NDArray:
     """Stratified folds, numbered without gaps, in which copies and `groups` stay together."""
     originals, original_of = np.unique(first_copies(X), return_inverse=True)

@@ -3,6 +3,8 @@ from pipelinelib.corpus.source import Reading
 from pipelinelib.files.formats import open_records
 from pipelinelib.files.request import Request
 
+DROPPED = "Dropped 1 document with several classes. To keep them, set `multi_label: true`."
+
 
 def read(path, **options):
     return read_collection(path, Reading.checked(options))

@@ -6,7 +6,7 @@ import yaml
 
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.errors import InputError
-from tests.corpus.reading import read
+from tests.corpus.reading import DROPPED, read
 from tests.files.making import text_file
 
 
@@ -45,7 +45,7 @@ def test_whole_numbers_are_one_class_and_versions_are_not(tmp_path):
 def test_a_list_is_never_a_class(tmp_path, several):
     found = labelled(tmp_path, ["a", "b", several])
     assert list(found.documents.labels) == ["a", "b"]
-    assert "Dropped 1 document with several classes." in found.notes
+    assert DROPPED in found.notes
 
 
 @pytest.mark.parametrize("one", [["a"], "['a']", ["a", "a"], ["a", "A"], "a; a", "a;"], ids=str)
@@ -97,7 +97,9 @@ def test_classes_as_typed_in_yaml(tmp_path):
     assert classes(tmp_path, ["yes", "no", "010", "1", "x"], **options) == ["yes", "no", "010"]
     with pytest.raises(InputError, match=r"could mean any of \['010', '8'\].*quotation marks"):
         labelled(tmp_path, ["yes", "no", "010", "8"], **options)
-    with pytest.raises(InputError, match=r"Setting label: YAML read it as False.*quotation marks"):
+    with pytest.raises(
+        InputError, match=r"Setting label\[0\]: YAML read it as False.*quotation marks"
+    ):
         labelled(tmp_path, ["a"], **yaml.safe_load("label: no"))
 
 
@@ -114,4 +116,7 @@ def test_stored_documents_keep_their_text_and_labels(tmp_path):
     read(tmp_path / "a.csv").documents.save(*files)
     rows = Documents.load(*files).rows
     assert list(rows["text"]) == [text, text]
-    assert list(map(list, rows["labels"])) == [["a"], []]
+    assert [labels if labels is None else list(labels) for labels in rows["labels"]] == [
+        ["a"],
+        None,
+    ]

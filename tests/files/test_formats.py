@@ -10,7 +10,7 @@ from sklearn.datasets import dump_svmlight_file
 from pipelinelib.corpus.source import Collection, Reading
 from pipelinelib.errors import InputError
 from pipelinelib.files import limits
-from tests.corpus.reading import contents, read
+from tests.corpus.reading import DROPPED, contents, read
 from tests.files.making import make_files
 from tests.studies import ROOT
 
@@ -39,7 +39,7 @@ def test_a_folder_per_class(tmp_path, packing):
         ("b/1.txt", "b", {"naïve": 1}),
         ("b/deeper/3.txt", "b", {"deep": 1}),
     ]
-    assert "Dropped 1 document with several classes." in read(path).notes
+    assert DROPPED in read(path).notes
 
 
 def test_two_levels_that_could_each_be_the_classes(tmp_path):
