@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import chain
 from typing import Self
 
@@ -14,18 +15,24 @@ from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.lesson import Lesson
 from pipelinelib.classifier.scorers import Scorer, total_score
-from pipelinelib.classifier.shortlist import Shortlist, in_batches, in_order, shortlisted
+from pipelinelib.classifier.shortlist import (
+    Shortlist,
+    in_batches,
+    in_order,
+    list_length,
+    shortlisted,
+)
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import Voter
-from pipelinelib.classifier.weighting import Blocks
+from pipelinelib.classifier.weighting import Blocks, for_entries
 from pipelinelib.corpus.copies import merged_groups, near_copy_groups
+from pipelinelib.corpus.label_sets import Targets, as_matrix, is_multi_label
 from pipelinelib.corpus.limits import MAX_SCORES
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.errors import InputError
 from pipelinelib.threads import in_threads, one_blas_thread
 
 USUAL_PRIOR_WEIGHT = 0.2
-LEAST_IMPORTANCE = 1e-12  # its inverse must fit single precision
 MOST_FOLDS_AT_ONCE = 4
 
 
@@ -34,7 +41,7 @@ class TrainingSet:
     examples: Examples
     featuriser: Featuriser
     blocks: Blocks
-    y: NDArray
+    y: Targets
     importance: NDArray  # each document's weight; their mean is 1
     copies: NDArray  # equal for near-copies
     groups: NDArray  # equal for documents that no split may part
@@ -43,7 +50,7 @@ class TrainingSet:
     def of(
         cls,
         examples: Examples,
-        y: NDArray,
+        y: Targets,
         terms: Terms,
         weights: NDArray | None = None,
         copies: NDArray | None = None,
@@ -52,21 +59,39 @@ class TrainingSet:
 
         `copies` is as from `near_copy_groups`, if they are already known.
         """
-        refuse_too_many_scores(len(y), y.max() + 1)
+        documents, classes = as_matrix(y).shape
+        refuse_too_many_scores(documents, classes)
         examples = terms.counted(examples)
         featuriser = Featuriser.learn(examples, terms)
         blocks = featuriser.blocks(examples)
-        importance = np.ones(len(y)) if weights is None else weights / weights.mean()
+        importance = np.ones(documents) if weights is None else weights / weights.mean()
         copies = near_copy_groups(blocks["terms"].values) if copies is None else copies
-        if examples.groups is not None and examples.groups.shape != y.shape:
-            raise InputError(f"groups has shape {examples.groups.shape}, and X {len(y)} rows.")
+        if examples.groups is not None and examples.groups.shape != (documents,):
+            raise InputError(f"groups has shape {examples.groups.shape}, and X {documents} rows.")
         groups = merged_groups(copies, examples.groups)
         return cls(examples, featuriser, blocks, y, importance, copies, groups)
+
+    def __len__(self) -> int:
+        return len(self.importance)
+
+    @cached_property
+    def members(self) -> sparse.csr_array:
+        """Shape (documents, classes): true at each label."""
+        return as_matrix(self.y)
 
     @property
     def sizes(self) -> NDArray:
         """The weight of each class."""
-        return np.bincount(self.y, self.importance)
+        return self.importance @ self.members
+
+    @property
+    def shares(self) -> NDArray:
+        """How much of the set each class has. It is never 1, even for a label that all have."""
+        return (self.sizes + 0.5) / (len(self) + 1)
+
+    @property
+    def all_have_labels(self) -> bool:
+        return bool(np.diff(self.members.indptr).all())
 
     @property
     def log_priors(self) -> NDArray:
@@ -89,18 +114,24 @@ class TrainingSet:
     def folds(self, number: int, seed: int) -> NDArray:
         return inner_folds(self.blocks["terms"].values, self.y, number, seed, self.groups)
 
-    def are_judged(self) -> NDArray:
+    def testable_classes(self) -> NDArray:
         """A class that lies in one group has nothing to learn from when that is held out."""
-        _, first = np.unique(self.y, return_index=True)
-        is_spread = np.bincount(self.y, self.groups != self.groups[first][self.y]) > 0
-        return is_spread[self.y]
+        classes = self.members.indices
+        groups = for_entries(self.members, self.groups)
+        _, first = np.unique(classes, return_index=True)
+        return np.bincount(classes, groups != groups[first][classes]) > 0
+
+    def importance_of(self, votes: Shortlist, counts: NDArray | bool = True) -> NDArray:
+        """As `Blend.fit` takes it: 0 for a class that cannot be tested, and unless it `counts`."""
+        importance = self.importance * counts
+        if is_multi_label(self.y):
+            return importance[:, None] * self.testable_classes()[votes.classes]
+        return importance * self.testable_classes()[self.y]
 
     def lesson(self, chosen: NDArray, threads: int) -> Lesson:
-        starts = np.arange(len(self.y) + 1, dtype=np.int32)
-        importance = self.importance.astype(np.float32).clip(min=LEAST_IMPORTANCE)
-        mass = sparse.csr_array((importance, self.y.astype(np.int32), starts))
+        rows = np.flatnonzero(chosen)
         fewest = self.featuriser.fewest_holders
-        return Lesson(self.blocks, np.flatnonzero(chosen), mass, fewest, threads)
+        return Lesson(self.blocks, rows, self.members, self.importance, fewest, threads)
 
     def fit(self, voters: Sequence[Voter], chosen: NDArray, threads: int) -> list[Sequence[Scorer]]:
         """Each voter's scorers, from the `chosen` documents."""
@@ -127,10 +158,11 @@ class TrainingSet:
         """
         log_priors = self.log_priors
         usual = usual_weights(voters)
+        length = list_length(self.y)
 
         def of_fold(fold: int) -> list[list[Shortlist]]:
             lesson = self.lesson(trusted & (folds != fold), threads)
-            fitted = [voter.fit(lesson) if len(lesson.y) else [] for voter in voters]
+            fitted = [voter.fit(lesson) if lesson.mass.nnz else [] for voter in voters]
             pieces = []
             for rows in in_batches(np.flatnonzero(folds == fold), len(log_priors)):
                 own = {name: block[rows] for name, block in self.blocks.items()}
@@ -143,8 +175,8 @@ class TrainingSet:
                         if not found or any(scorer.block in variant for scorer in scorers):
                             votes[number] = total_score(scorers, blocks)
                     has_evidence = self.featuriser.have_evidence(blocks, lesson.known_tokens)
-                    classes = None if listed is None else listed[rows]
-                    found.append(shortlisted(votes, usual, self.y[rows], has_evidence, classes))
+                    listing = length if listed is None else listed[rows]
+                    found.append(shortlisted(votes, usual, self.y[rows], has_evidence, listing))
                 pieces.append(found)
             return pieces
 

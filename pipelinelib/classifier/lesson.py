@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.classifier.scorers import Linear
+from pipelinelib.classifier.solver import ClassScale, Objective, fit_margins
 from pipelinelib.classifier.weighting import Blocks, for_entries, idf, unit_rows, with_data
+
+LEAST_IMPORTANCE = 1e-12  # its inverse must fit single precision
 
 
 class Weighted(NamedTuple):
@@ -17,21 +20,28 @@ class Weighted(NamedTuple):
 
 
 class Lesson:
-    """`mass`, shape (documents, classes), has each document's weight at its class, and else 0."""
+    """`importance` is each document's weight. `mass`, shape (documents, classes), has that weight
+    at each of the document's labels, and else 0."""
 
     def __init__(
         self,
         blocks: Blocks,
         chosen: NDArray,
-        mass: sparse.csr_array,
+        members: sparse.csr_array,
+        importance: NDArray,
         fewest_holders: Mapping[str, int],
         threads: int,
     ) -> None:
-        """`chosen` numbers the rows of `blocks` and `mass` to learn from."""
-        self.mass = mass[chosen]
+        """`chosen` numbers the rows of `blocks`, `members` and `importance` to learn from."""
         self.threads = threads
-        self.y = self.mass.indices  # each document's class
-        self.importance = self.mass.data.astype(float)
+        self.importance = (
+            importance[chosen].astype(np.float32).clip(min=LEAST_IMPORTANCE).astype(float)
+        )
+        members = members[chosen]
+        self.mass = with_data(members, for_entries(members, self.importance.astype(np.float32)))
+        # Every label that is given: its class, and the document that has it.
+        self.y = members.indices
+        self.bearers = for_entries(members, np.arange(len(chosen)))
         self.vectors: Any = blocks["vectors"][chosen] if "vectors" in blocks else None
         self._blocks = {}
         for name, block in blocks.items():
@@ -62,6 +72,16 @@ class Lesson:
     def class_holders(self, rows: sparse.csr_array) -> sparse.csr_array:
         """Shape (classes, tokens): the weight of each class's documents that have each token."""
         return self.class_sums(with_data(rows, np.sign(rows.data)))
+
+    def holders(self, rows: sparse.csr_array) -> NDArray:
+        """The weight of all the documents that have each token."""
+        return self.importance.astype(np.float32) @ with_data(rows, np.sign(rows.data))
+
+    def margins(
+        self, rows: sparse.csr_array, objective: Objective, class_scale: ClassScale | None = None
+    ) -> tuple[Any, NDArray]:
+        """An SVM for each class, as from `fit_margins`."""
+        return fit_margins(rows, self.mass, self.importance, objective, class_scale, self.threads)
 
     def scorers(
         self,

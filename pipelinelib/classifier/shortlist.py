@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
+
+from pipelinelib.classifier.weighting import for_entries
+from pipelinelib.corpus.label_sets import Targets, is_multi_label
 
 LISTED = 16
 CELLS_AT_ONCE = 1 << 20
@@ -13,23 +17,38 @@ CELLS_AT_ONCE = 1 << 20
 class Shortlist(NamedTuple):
     """A column for each listed class, and a last one that stands for all the rest together.
 
-    Every field has a row for each document. The labels play no part in what is listed.
+    Every field has a row for each document. With one label each, the labels play no part in what
+    is listed. With several, they are always listed, so that none of the rest is a label.
     """
 
     classes: NDArray  # (documents, listed)
     votes: NDArray  # (documents, voters, listed + 1)
     rest_bonus: NDArray  # what the rest gain over their mean vote, by being many
-    label_votes: NDArray  # (documents, voters), whether or not the label is listed
+    label_votes: NDArray  # (documents, voters), whether or not it is listed; 0 for several labels
     has_evidence: NDArray  # whether the other folds have any of a document's terms or links
 
     def where(self, chosen: NDArray) -> "Shortlist":
         return Shortlist(*(field[chosen] for field in self))
 
+    def are_labels(self, y: sparse.csr_array) -> NDArray:
+        """Shape (documents, listed)."""
+        documents, listed = self.classes.shape
+        rows = for_entries(y, np.arange(documents))
+        entries, columns = np.nonzero(self.classes[rows] == y.indices[:, None])
+        found = np.zeros((documents, listed), bool)
+        found[rows[entries], columns] = True
+        return found
+
+
+def list_length(y: Targets) -> int:
+    return LISTED + (int(np.diff(y.indptr).max()) if is_multi_label(y) else 0)
+
 
 def shortlisted(
-    votes: NDArray, usual: NDArray, y: NDArray, has_evidence: NDArray, listed: NDArray | None
+    votes: NDArray, usual: NDArray, y: Targets, has_evidence: NDArray, listing: NDArray | int
 ) -> Shortlist:
-    """`votes` is (voters, documents, classes). Unless `listed` says, the `usual` weights choose.
+    """`votes` is (voters, documents, classes). `listing` is the classes to list, or else how many
+    the `usual` weights are to choose.
 
     At those weights, the last column's share of a softmax is exactly that of the rest.
     """
@@ -37,12 +56,13 @@ def shortlisted(
     rows = np.arange(documents)
     rest_votes = np.zeros(votes.shape[:2], np.float32)
     rest_bonus = np.full(documents, -np.inf)
-    if classes <= LISTED:
+    if classes <= (listing if isinstance(listing, int) else listing.shape[1]):
         listed = np.tile(np.arange(classes), (documents, 1))
     else:
         scores = np.einsum("vdc,v->dc", votes, usual.astype(np.float32))
-        if listed is None:
-            listed = np.sort(np.argpartition(scores, -LISTED, axis=1)[:, -LISTED:], axis=1)
+        if is_multi_label(y):
+            scores[y.nonzero()] = np.inf
+        listed = leading(scores, listing) if isinstance(listing, int) else listing
         scores[rows[:, None], listed] = -np.inf
         highest = scores.max(axis=1)
         shares = np.exp(scores - highest[:, None])
@@ -50,7 +70,12 @@ def shortlisted(
         rest_votes = np.einsum("vdc,dc->vd", votes, shares) / total
         rest_bonus = highest + np.log(total) - np.einsum("vd,v->d", rest_votes, usual)
     kept = np.concatenate([votes[:, rows[:, None], listed], rest_votes[:, :, None]], axis=2)
-    return Shortlist(listed, kept.transpose(1, 0, 2), rest_bonus, votes[:, rows, y].T, has_evidence)
+    label_votes = np.zeros_like(rest_votes) if is_multi_label(y) else votes[:, rows, y]
+    return Shortlist(listed, kept.transpose(1, 0, 2), rest_bonus, label_votes.T, has_evidence)
+
+
+def leading(scores: NDArray, number: int) -> NDArray:
+    return np.sort(np.argpartition(scores, -number, axis=1)[:, -number:], axis=1)
 
 
 def in_order(pieces: Sequence[Shortlist], rows: NDArray) -> Shortlist:

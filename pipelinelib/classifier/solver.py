@@ -28,19 +28,21 @@ class Objective(NamedTuple):
     balanced: bool = True  # a small class's own documents then cost more, as in `LinearSVC`
     tolerance: float = 0.2  # of the largest projected gradient
     most_passes: int = 8  # more fit the training documents better, but not new ones
+    each_alone: bool = False  # a class is balanced against the rest, not among all the classes
 
 
 def fit_margins(
     rows: sparse.csr_array,
     mass: sparse.csr_array,
+    importance: NDArray,
     objective: Objective,
     class_scale: ClassScale | None = None,
     threads: int = 1,
 ) -> tuple[Any, NDArray]:
-    """Weights for `rows`, shape (tokens, classes), and intercepts. `mass` is as in `Lesson`.
+    """Weights for `rows`, shape (tokens, classes), and intercepts.
 
-    With `class_scale`, each class's SVM sees the rows times its own scale, which is first
-    multiplied so that their mean squared length is 1.
+    `mass` and `importance` are as in `Lesson`. With `class_scale`, each class's SVM sees the rows
+    times its own scale, which is first multiplied so that their mean squared length is 1.
     """
     tokens = rows.shape[1]
     classes = mass.shape[1]
@@ -59,7 +61,7 @@ def fit_margins(
     def fit_tile(first: int) -> Any:
         own = slice(first, min(first + TILE, classes))
         width = own.stop - first
-        states = first_states(mass, own, objective)
+        states = first_states(mass, importance, own, objective)
         squared_scale = aligned_zeros(tokens if class_scale else 0, TILE)
         if class_scale:
             class_scale(np.arange(first, first + TILE).clip(max=classes - 1), squared_scale)
@@ -81,16 +83,20 @@ def fit_margins(
     return all_weights if is_dense else sparse.hstack(tiles, format="csc").tocsr(), intercepts
 
 
-def first_states(mass: sparse.csr_array, own: slice, objective: Objective) -> NDArray:
+def first_states(
+    mass: sparse.csr_array, importance: NDArray, own: slice, objective: Objective
+) -> NDArray:
     """As `descend` takes them, but for the rows' lengths. A class without documents is left out."""
     documents, classes = mass.shape
-    importance = mass.sum(axis=1)[:, None]
+    importance = importance.astype(np.float32)[:, None]
     inside = mass[:, own].toarray()
     sizes = inside.sum(axis=0)
     cost = objective.cost * importance
     if objective.balanced:
-        balance = importance.sum() / classes / np.where(sizes > 0, sizes, 1)
-        cost = cost * np.where(inside > 0, balance, 1)
+        share = importance.sum() / (2 if objective.each_alone else classes)
+        others = importance.sum() - sizes
+        outside = share / np.where(others > 0, others, 1) if objective.each_alone else 1
+        cost = cost * np.where(inside > 0, share / np.where(sizes > 0, sizes, 1), outside)
     states = aligned_zeros(documents, FIELDS, TILE)
     states[:, SIGN, : len(sizes)] = np.where(inside > 0, 1, -1) * (sizes > 0)
     states[:, RIDGE, : len(sizes)] = 1 / (2 * cost)

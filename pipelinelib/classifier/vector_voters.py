@@ -16,6 +16,7 @@ from pipelinelib.classifier.meaning import (
     closeness,
 )
 from pipelinelib.classifier.scorers import Scorer
+from pipelinelib.corpus.label_sets import rarest_labels
 from pipelinelib.hashing import mix
 from pipelinelib.stats.measures import ratio
 
@@ -45,7 +46,7 @@ class KernelRidge:
 
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         vectors = lesson.vectors
-        landmarks = vectors[sample(lesson.y, MOST_LANDMARKS)]
+        landmarks = vectors[sample(rarest_labels(lesson.mass), MOST_LANDMARKS)]
         priors = lesson.mass.sum(axis=0, dtype=float) / lesson.importance.sum()
         normal = RIDGE * closeness(landmarks, landmarks, KERNEL_SHARPNESS).astype(float)
         normal += JITTER * np.eye(len(landmarks))
@@ -73,11 +74,14 @@ class SoftNeighbours:
         classes = lesson.mass.shape[1]
         kept = sample(lesson.y, MOST_NEIGHBOURS)
         y = lesson.y[kept]
-        importance = lesson.importance[kept]
+        examples = lesson.bearers[kept]
+        importance = lesson.importance[examples]
         stands_for = ratio(lesson.mass.sum(axis=0), np.bincount(y, importance, classes))
         mass = (importance * stands_for[y]).astype(np.float32)
         return [
-            Neighbours(lesson.vectors[kept].astype(np.int16), mass, np.bincount(y, None, classes))
+            Neighbours(
+                lesson.vectors[examples].astype(np.int16), mass, np.bincount(y, None, classes)
+            )
         ]
 
 
@@ -91,9 +95,8 @@ class Discriminant:
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         vectors = lesson.vectors / np.float32(LENGTH)
         means = ratio(lesson.mass.T @ vectors, lesson.mass.sum(axis=0)[:, None]).astype(np.float32)
-        deviations = (vectors - means[lesson.y]) * np.sqrt(lesson.importance, dtype=np.float32)[
-            :, None
-        ]
+        deviations = vectors[lesson.bearers] - means[lesson.y]
+        deviations *= np.sqrt(lesson.mass.data)[:, None]
         scatter = (deviations.T @ deviations).astype(float)
         shrunken = scatter + (SHRINKAGE * scatter.diagonal().mean() + JITTER) * np.eye(len(scatter))
         weights = linalg.cho_solve(linalg.cho_factor(shrunken), means.T)

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from pipelinelib.classifier.lesson import Lesson, scale_rows
 from pipelinelib.classifier.scorers import MOST_DENSE_WEIGHTS, LogFactor, Scorer
-from pipelinelib.classifier.solver import Objective, fit_margins
+from pipelinelib.classifier.solver import Objective
 from pipelinelib.classifier.vector_voters import Discriminant, KernelRidge, SoftNeighbours
 from pipelinelib.classifier.weighting import for_entries, with_data
 from pipelinelib.errors import InputError, suggestion
@@ -41,7 +41,7 @@ def fit_scaled(
     data = rows.data * scale.astype(np.float32).take(rows.indices)
     shrink = np.float32(np.sqrt(ratio(rows.shape[0], np.square(data).sum())))
     scaled = with_data(rows, data * shrink)
-    weights, intercept = fit_margins(scaled, lesson.mass, objective, None, lesson.threads)
+    weights, intercept = lesson.margins(scaled, objective)
     scale_rows(weights, (scale * shrink).astype(np.float32))
     return lesson.scorers(blocks, weights, intercept)
 
@@ -71,10 +71,10 @@ class CredibilitySVM:
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         rows, idf = lesson.joined(self.blocks)
         inside = lesson.class_holders(rows)
-        totals = inside.sum(axis=0)
+        totals = lesson.holders(rows)
         sizes = inside.sum(axis=1)
         smoothing = PSEUDO_DOCUMENTS * max(int(np.count_nonzero(totals)), 1)
-        size_ratio = (sizes.sum() - sizes + smoothing) / (sizes + smoothing)
+        size_ratio = (np.maximum(totals.sum() - sizes, 0) + smoothing) / (sizes + smoothing)
         distinct_totals, which_total = np.unique(totals, return_inverse=True)
         inverse_idf = ratio(1, idf).astype(np.float32)[:, None]
 
@@ -93,8 +93,7 @@ class CredibilitySVM:
             squared *= inverse_idf
 
         objective = Objective(0.5, most_passes=5)  # its scale makes the problem an easy one
-        fitted = fit_margins(rows, lesson.mass, objective, class_scale, lesson.threads)
-        return lesson.scorers(self.blocks, *fitted)
+        return lesson.scorers(self.blocks, *lesson.margins(rows, objective, class_scale))
 
 
 class EntropySVM:
@@ -131,8 +130,7 @@ class LinkSVM:
 
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         rows, _ = lesson.joined(self.blocks)
-        fitted = fit_margins(rows, lesson.mass, Objective(0.5), None, lesson.threads)
-        return lesson.scorers(self.blocks, *fitted)
+        return lesson.scorers(self.blocks, *lesson.margins(rows, Objective(0.5)))
 
 
 def by_token(of_classes: sparse.csr_array) -> Any:

@@ -14,7 +14,7 @@ def test_the_unlisted_classes_keep_their_share_and_labels_choose_nothing():
     rng = np.random.default_rng(0)
     votes = rng.normal(size=(3, 50, 100)).astype(np.float32)
     usual = np.array([1.5, 1, 0.3])
-    one, other = (shortlisted(votes, usual, y, None, None) for y in rng.integers(100, size=(2, 50)))
+    one, other = (shortlisted(votes, usual, y, None, 16) for y in rng.integers(100, size=(2, 50)))
     assert (one.classes == other.classes).all()
     scores = np.einsum("dvc,v->dc", one.votes, usual)
     scores[:, -1] += one.rest_bonus

@@ -25,7 +25,9 @@ def class_scale(classes, squared):
 @pytest.mark.parametrize(("limits", "excess"), [((1e-4, 1000), 1e-5), ((), 0.03)], ids=str)
 def test_it_minimises_liblinears_objective(scaled, balanced, limits, excess):
     objective = Objective(0.5, balanced, *limits)
-    weights, intercepts = fit_margins(ROWS, MASS, objective, class_scale if scaled else None)
+    weights, intercepts = fit_margins(
+        ROWS, MASS, IMPORTANCE, objective, class_scale if scaled else None
+    )
     for label in range(CLASSES):
         scale = np.ones(200)
         if scaled:
@@ -46,14 +48,14 @@ def test_it_minimises_liblinears_objective(scaled, balanced, limits, excess):
 
 
 def test_a_class_without_documents_loses_everywhere():
-    weights, intercepts = fit_margins(ROWS[Y != 3], MASS[Y != 3], Objective(1))
+    weights, intercepts = fit_margins(ROWS[Y != 3], MASS[Y != 3], IMPORTANCE[Y != 3], Objective(1))
     assert not weights[:, 3].any()
     assert intercepts[3] == -1
 
 
 def test_sparse_weights_are_the_large_dense_ones(monkeypatch):
-    whole, _ = fit_margins(ROWS, MASS, Objective(1))
+    whole, _ = fit_margins(ROWS, MASS, IMPORTANCE, Objective(1))
     monkeypatch.setattr(solver, "MOST_DENSE_WEIGHTS", 0)
-    large, _ = fit_margins(ROWS, MASS, Objective(1), threads=2)
+    large, _ = fit_margins(ROWS, MASS, IMPORTANCE, Objective(1), threads=2)
     assert 0 < large.nnz < np.count_nonzero(whole)
     assert (large.toarray() == whole * (abs(whole) > solver.SMALLEST_WEIGHT)).all()
