@@ -1,4 +1,4 @@
-"""From blended scores to probabilities and labels."""
+"""From blended scores to probabilities, and to one label for each document."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 CALIBRATION_PULL = 2.0
 LEAD_KEPT = 0.1
+LONGEST_ODDS = 80  # as a logarithm; single precision overflows not far beyond
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,11 @@ class Answers:
         """The number of each document's class. The first class wins a tie."""
         return self.scores.argmax(axis=1)
 
+    @property
+    def predicted(self) -> NDArray:
+        """In the form of a `y`."""
+        return self.best
+
     @cached_property
     def leaders(self) -> NDArray:
         """Shape (documents, 2): the best class and the runner-up."""
@@ -36,6 +42,10 @@ def softmax(scores: NDArray) -> NDArray:
     shares = np.exp(scores - scores.max(axis=1, keepdims=True))
     shares /= shares.sum(axis=1, keepdims=True)
     return shares
+
+
+def sigmoid(log_odds: NDArray) -> NDArray:
+    return 1 / (1 + np.exp(-log_odds.clip(min=-LONGEST_ODDS)))
 
 
 def without_best(scores: NDArray) -> tuple[NDArray, NDArray]:
@@ -93,12 +103,11 @@ class SingleLabel:
         slope, shift = scipy.optimize.minimize(loss, (1, 0), bounds=[(0.05, 5), (-5, 5)]).x.tolist()
         return cls(slope, shift, np.log(sizes / sizes.sum()), np.log(class_weights))
 
-    def scores(self, blended: NDArray, has_evidence: NDArray) -> NDArray:
-        """As in `Answers`."""
+    def answers(self, blended: NDArray, has_evidence: NDArray) -> Answers:
         scores = self._calibrated(blended)
         if self.log_priors is not None:
             scores[~has_evidence] = self.log_priors
-        return scores + self.log_class_weights
+        return Answers(scores + self.log_class_weights)
 
     def _calibrated(self, scores: NDArray) -> NDArray:
         """A blend that decides well is too sure of long leads. The leader stays the leader."""

@@ -1,7 +1,7 @@
 """The one path from documents to answers: featuriser, voters, blend, decision."""
 
-from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from pipelinelib.classifier.decision import Answers, SingleLabel
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import UNLINKED, Featuriser
+from pipelinelib.classifier.multi_label import LabelSets, MultiLabel
 from pipelinelib.classifier.scorers import Scorer
 from pipelinelib.classifier.weighting import Blocks
 
 
 class Judgement(NamedTuple):
-    answers: Answers
+    answers: Any  # `Answers`, or with several labels `LabelSets`
     has_evidence: NDArray  # whether the model knows any of a document's terms or links
     situations: NDArray
     examples: Examples  # with their counts
@@ -29,14 +30,13 @@ class Panel:
     scorers: list[Scorer]
     shares: list[float]  # one for each scorer
     bias: NDArray  # one for each class
-    decision: SingleLabel
+    decision: SingleLabel | MultiLabel
 
-    def scores(self, blocks: Blocks, has_evidence: NDArray) -> NDArray:
-        """As in `Answers`."""
+    def answers(self, blocks: Blocks, has_evidence: NDArray) -> Answers | LabelSets:
         blended = np.tile(self.bias, (len(has_evidence), 1))
         for scorer, share in zip(self.scorers, self.shares, strict=True):
             blended += share * scorer.score(blocks[scorer.block])
-        return self.decision.scores(blended, has_evidence)
+        return self.decision.answers(blended, has_evidence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +47,25 @@ class Ensemble:
     featuriser: Featuriser
     panels: dict[str, Panel]  # one for each situation, or only that of `UNLINKED` for them all
 
+    @property
+    def is_multi_label(self) -> bool:
+        return isinstance(self.panels[UNLINKED].decision, MultiLabel)
+
     def judge(self, examples: Examples, threads: int | None = None) -> Judgement:
         examples = self.featuriser.prepared(examples, threads)
         blocks = self.featuriser.blocks(examples)
         situations = self.featuriser.situations(examples)
         has_evidence = self.featuriser.have_evidence(blocks)
-        scores = np.empty((len(examples), len(self.panels[UNLINKED].bias)))
-        for panel, rows in self.panels_for(situations):
-            scores[rows] = panel.scores(blocks, has_evidence)[rows]
-        return Judgement(Answers(scores), has_evidence, situations, examples, blocks)
+        (first, _), *others = self.panels_for(situations)
+        answers = first.answers(blocks, has_evidence)
+        for panel, rows in others:
+            own = panel.answers(blocks, has_evidence)
+            for field in fields(own):
+                getattr(answers, field.name)[rows] = getattr(own, field.name)[rows]
+        return Judgement(answers, has_evidence, situations, examples, blocks)
 
     def panels_for(self, situations: NDArray) -> list[tuple[Panel, NDArray]]:
         """The panels that judge any of the documents, each with a mask of its own."""
-        if len(self.panels) == 1:
+        if len(self.panels) == 1 or not len(situations):
             return [(self.panels[UNLINKED], np.ones(len(situations), bool))]
         return [(self.panels[situation], situations == situation) for situation in set(situations)]

@@ -16,7 +16,7 @@ class Model:
     reading: dict[str, Any]  # the settings with which the training documents were read
     format: str  # of the training documents
     expectation: list[str]
-    held_out_accuracy: float | None = None
+    held_out_accuracy: float | None = None  # with several labels, micro-F1
 
     def with_encoder_at(self, name: str | None) -> Self:
         """To be run with another copy of its encoder. `name` is as from `encoder_name`."""

@@ -20,6 +20,7 @@ from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.graph import Links, Years
 from pipelinelib.classifier.meaning import Neighbours, Projection, Vectors
 from pipelinelib.classifier.model import Model
+from pipelinelib.classifier.multi_label import MultiLabel
 from pipelinelib.classifier.phrases import Letters, Pairs
 from pipelinelib.classifier.scorers import Linear, LogFactor
 from pipelinelib.classifier.terms import Terms
@@ -32,7 +33,17 @@ from pipelinelib.files.archives import DAMAGE, check_zip
 FORMAT = "credence-model"
 VERSION = 3
 FEATURES = (Featuriser, Terms, Pairs, Letters, Vectors, Encoder, Links, Years)
-DECIDING = (Model, Ensemble, Panel, Linear, LogFactor, Projection, Neighbours, SingleLabel)
+DECIDING = (
+    Model,
+    Ensemble,
+    Panel,
+    Linear,
+    LogFactor,
+    Projection,
+    Neighbours,
+    SingleLabel,
+    MultiLabel,
+)
 PARTS: dict[str, Any] = {part.kind: part for part in (*FEATURES, *DECIDING)}
 SPARSE_ARRAYS = ("data", "indices", "indptr")
 
