@@ -5,13 +5,16 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED
 from pipelinelib.classifier.held_out import TrainingSet
-from pipelinelib.classifier.training import USUAL_FOLDS, Guesses, Trained
+from pipelinelib.classifier.training import USUAL_FOLDS, Trained
+from pipelinelib.classifier.tuning import NOT_GIVEN, Guesses
 from pipelinelib.corpus.copies import copies_sentences, first_copies
+from pipelinelib.corpus.label_sets import is_multi_label, set_numbers
 from pipelinelib.errors import counted
-from pipelinelib.stats.measures import macro_f1
+from pipelinelib.stats.label_sets import Agreement, both_f1s
 from pipelinelib.stats.proportions import share_with_interval
 
 ACCEPTED_SHARES = (0.9, 0.75, 0.5, 0.25)
@@ -30,7 +33,7 @@ def folds_for_estimate(data: TrainingSet) -> int:
         return USUAL_FOLDS
     most = MOST_FOLDS if documents <= STEEP_BELOW // 2 else MOST_FOLDS // 2
     work = max(data.blocks["terms"].values.nnz, 1) * len(data.sizes)
-    work += VECTOR_WORK * len(data.y) if "vectors" in data.blocks else 0
+    work += VECTOR_WORK * len(data) if "vectors" in data.blocks else 0
     return int(np.clip(FOLD_BUDGET // work, USUAL_FOLDS, most))
 
 
@@ -39,51 +42,76 @@ def accuracy_phrase(interval: tuple[float, float, float], noun: str) -> str:
     return f"{share:.1%} {noun} (95% interval: {low:.1%} to {high:.1%})"
 
 
+def micro_f1_interval(
+    agreement: Agreement, weights: NDArray, groups: NDArray, inflation: float = 1
+) -> tuple[float, float, float]:
+    if not agreement.size.any():
+        return 1, 0, 1
+    return share_with_interval(agreement.share, weights * agreement.size, groups, inflation)
+
+
 def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[Any]) -> list[str]:
     # A text that is there ten times is still one test.
-    copy_and_label = first_copies(data.blocks["terms"].values) * len(classes) + data.y
+    labels = set_numbers(data.y)
+    copy_and_label = first_copies(data.blocks["terms"].values) * (labels.max() + 1) + labels
     distinct = np.unique(copy_and_label, return_index=True)[1]
     y = data.y[distinct]
-    groups = data.groups[distinct]
     weights = data.importance[distinct]
     answers = Guesses(*(column[distinct] for column in trained.as_new))
-    right = answers.best == y
+    predicted = answers.predicted(len(classes))
+    agreement = Agreement.of(y, predicted)
+    measure = "micro-F1" if is_multi_label(y) else "accuracy"
 
     is_known = trained.situations[distinct] == KNOWN
     which = "documents like these" + " that nothing cites yet" * bool(is_known.any())
     which += ", and of the same years" * any(
         link.year is not None for link in data.examples.links or ()
     )
-    sizes = np.bincount(y, weights)
-    majority = sizes.max() / sizes.sum()
-    interval = share_with_interval(right, weights, groups, SHARED_TRAINING)
-    accuracy = accuracy_phrase(interval, "accuracy")
+    largest, majority = largest_class(data.members[distinct], weights)
+    interval = micro_f1_interval(agreement, weights, data.groups[distinct], SHARED_TRAINING)
+    tests = counted(len(distinct), "held-out prediction")
     sentences = [
         *copies_sentences(data.copies),
-        f"Expect about {accuracy} on {which}, going by {counted(len(y), 'held-out prediction')}.",
-        f"Macro-F1 is {macro_f1(y, answers.best[None])[0]:.1%}. Always answering the largest "
-        f"class, {classes[int(sizes.argmax())]!r}, would get {majority:.1%} accuracy.",
+        f"Expect about {accuracy_phrase(interval, measure)} on {which}, going by {tests}.",
+        f"Macro-F1 is {both_f1s(y, predicted)[1]:.1%}. Always answering the largest "
+        f"class, {classes[largest]!r}, would get {majority:.1%} {measure}.",
     ]
     if interval[1] <= majority:
         sentences.append("The model is not clearly better than that.")
-    if unjudged := np.unique(data.y[~data.are_judged()]).tolist():
+    if unjudged := np.flatnonzero(~data.testable_classes()).tolist():
         sentences.append(
             f"{counted(len(unjudged), 'class', 'classes')}, such as {classes[unjudged[0]]!r}, "
             "had only one document or group, which cannot be tested and counts as wrong."
         )
     for situation, rows, others in (
         (KNOWN, is_known, "that are already in the graph"),
-        (UNLINKED, np.full(len(y), NEW in trained.held_out), "without links"),
+        (UNLINKED, np.full(len(distinct), NEW in trained.held_out), "without links"),
     ):
         if rows.sum() >= FEWEST_TESTED:
-            share = np.average(
-                (trained.held_out[situation].best[distinct] == y)[rows], weights=weights[rows]
-            )
+            theirs = trained.held_out[situation].predicted(len(classes))[distinct]
+            share = Agreement.of(y, theirs).micro_f1(weights * rows)
             sentences.append(f"Documents {others} get about {share:.1%}.")
-    return sentences + threshold_sentences(answers.confidence, right, weights)
+    if not is_multi_label(y):
+        return sentences + threshold_sentences(answers.confidence, agreement.share, weights)
+    exact = np.average(agreement.share == 1, weights=weights)
+    sentences.append(f"{exact:.1%} of documents get exactly their labels.")
+    rows, columns = np.nonzero(answers.best != NOT_GIVEN)
+    if len(rows):
+        right = y[rows, answers.best[rows, columns]]
+        confidence = answers.confidence[rows, columns]
+        sentences += threshold_sentences(confidence, right, weights[rows], "the labels given")
+    return sentences
 
 
-def threshold_sentences(confidence: NDArray, right: NDArray, weights: NDArray) -> list[str]:
+def largest_class(members: sparse.csr_array, weights: NDArray) -> tuple[int, float]:
+    """Also the micro-F1 of answering just that class every time."""
+    sizes = weights @ members
+    return int(sizes.argmax()), 2 * sizes.max() / (sizes.sum() + weights.sum())
+
+
+def threshold_sentences(
+    confidence: NDArray, right: NDArray, weights: NDArray, things: str = "documents"
+) -> list[str]:
     sentences = []
     for share in ACCEPTED_SHARES:
         threshold = np.floor(1000 * np.quantile(confidence, 1 - share)) / 1000
@@ -91,7 +119,7 @@ def threshold_sentences(confidence: NDArray, right: NDArray, weights: NDArray) -
         if FEWEST_TESTED <= accepted.sum() < len(right):
             sentences.append(
                 f"A confidence of {threshold:.3f} or more accepts "
-                f"{np.average(accepted, weights=weights):.0%} of documents, with "
+                f"{np.average(accepted, weights=weights):.0%} of {things}, with "
                 f"{np.average(right[accepted], weights=weights[accepted]):.1%} accuracy."
             )
     return list(dict.fromkeys(sentences))

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.expectation import FEWEST_TESTED, accuracy_phrase
+from pipelinelib.classifier.expectation import FEWEST_TESTED, accuracy_phrase, micro_f1_interval
 from pipelinelib.classifier.held_out import TrainingSet
 from pipelinelib.classifier.training import Recipe, train
+from pipelinelib.corpus.label_sets import is_multi_label, renumbered, without_absent_classes
 from pipelinelib.corpus.splits import deal
 from pipelinelib.errors import counted
-from pipelinelib.stats.proportions import share_with_interval
+from pipelinelib.stats.label_sets import Agreement
 
 NEWEST_SHARE = 0.1
 
@@ -28,7 +29,7 @@ def newest_test(data: TrainingSet, recipe: Recipe, seed: int, class_weights: NDA
     first = int(np.nanquantile(years, 1 - NEWEST_SHARE, method="higher"))
     is_older = years < first
     is_tested = (years >= first) & ~np.isin(data.groups, data.groups[is_older])
-    known, older_y = np.unique(data.y[is_older], return_inverse=True)
+    known, older_y = without_absent_classes(data.y[is_older])
     if min(is_older.sum(), is_tested.sum()) < FEWEST_TESTED or len(known) < 2:
         return NewestTest(
             False, ["There are too few years or documents for a test on the newest ones."]
@@ -37,24 +38,27 @@ def newest_test(data: TrainingSet, recipe: Recipe, seed: int, class_weights: NDA
     older = before_the_future(data.examples, is_older, years >= first)
     newest = data.examples.where(is_tested).with_links(id=None, cited_by=frozenset())
     weights = data.importance
-    right = []
+    y = data.y[is_tested]
+    agreements = []
     confidence = []
     for examples in (older.with_links(year=None), older):
         past = TrainingSet.of(examples, older_y, data.featuriser.terms, weights[is_older])
         ensemble = train(past, recipe, seed, class_weights=class_weights[known]).ensemble
         answers = ensemble.judge(newest).answers
-        right.append(known[answers.best] == data.y[is_tested])
+        agreements.append(Agreement.of(y, renumbered(answers.predicted, known, len(class_weights))))
         confidence.append(answers.probabilities.max(axis=1))
 
     weights = weights[is_tested]
     groups = data.groups[is_tested]
-    halves = deal(data.y[is_tested], 2, seed, groups)
-    chosen = chosen_by_other_half(np.array(right) * weights, halves), np.arange(len(weights))
-    outcome = accuracy_phrase(
-        share_with_interval(np.array(right)[chosen], weights, groups), "right"
-    )
+    halves = deal(y, 2, seed, groups)
+    shares, sizes = np.stack(agreements, axis=1)
+    chosen = chosen_by_other_half(shares * weights, halves), np.arange(len(weights))
+    interval = micro_f1_interval(Agreement(shares[chosen], sizes[chosen]), weights, groups)
     mean_confidence = np.average(np.array(confidence)[chosen], weights=weights)
-    uses_year = bool(right[1] @ weights > right[0] @ weights)
+    outcome = accuracy_phrase(interval, "right") + f" at a mean confidence of {mean_confidence:.1%}"
+    if is_multi_label(y):
+        outcome = accuracy_phrase(interval, "micro-F1")
+    uses_year = bool(shares[1] @ weights > shares[0] @ weights)
     choice = (
         "uses the year, which did better" if uses_year else "ignores the year, which did not help"
     )
@@ -63,7 +67,7 @@ def newest_test(data: TrainingSet, recipe: Recipe, seed: int, class_weights: NDA
         uses_year,
         [
             f"Trained on the years before {first} and tested on the {tested} "
-            f"since, it got {outcome} at a mean confidence of {mean_confidence:.1%}. "
+            f"since, it got {outcome}. "
             "For documents of later years, go by this figure and not those above.",
             f"It {choice} in that test.",
         ],

@@ -1,4 +1,4 @@
-"""How likely each label is to be right, given held-out probabilities."""
+"""How likely each document's one label is to be right, given held-out probabilities."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -47,11 +47,6 @@ class Confusions(NamedTuple):
         pairs, of_cell = np.unique(keys, return_inverse=True)
         true, label = np.divmod(pairs, classes)
         return cls(true, label, of_cell.reshape(keys.shape))
-
-
-def label_credibility(posterior: NDArray, judged: NDArray) -> NDArray:
-    """Nothing held out can speak for a document that is not `judged`, so it is not accused."""
-    return np.where(judged, posterior[:, 0], 1)
 
 
 def without_noise(contest: Contest) -> Contest:

@@ -14,7 +14,9 @@ from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.newest import NewestTest, newest_test
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.training import Recipe, train
+from pipelinelib.corpus.label_sets import numbered
 from pipelinelib.randomness import stream_seed
+from pipelinelib.stats.label_sets import Agreement
 
 LITTLE_TO_GAIN = 0.97
 FEW_IN_A_CLASS = 200
@@ -39,8 +41,11 @@ def train_model(
     weights: NDArray | None = None,
     class_weights: NDArray | None = None,
 ) -> Model:
-    """`intake` is as in `Collected`. `class_weights` are in the classes' sorted order."""
-    classes, y, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    """`labels` is as in `Labelled`, and `intake` as in `Collected`.
+
+    `class_weights` are in the classes' sorted order.
+    """
+    classes, y = numbered(labels)
     class_weights = np.ones(len(classes)) if class_weights is None else class_weights
     terms = Terms.of_intake(intake)
     seed = stream_seed(seed, "model")
@@ -55,7 +60,8 @@ def train_model(
     names = classes.tolist()
     expectation = held_out_sentences(data, trained, names) + newest.sentences
     reading = dict(intake["reading"])
-    accuracy = float(np.average(trained.as_new.best == y, weights=data.importance))
+    accuracy = Agreement.of(y, trained.as_new.predicted(len(names))).micro_f1(data.importance)
+    sizes = data.members.sum(axis=0)
     return Model(
         trained.ensemble, names, sizes.tolist(), reading, intake["format"], expectation, accuracy
     )

@@ -11,13 +11,13 @@ def share_with_interval(
 ) -> tuple[float, float, float]:
     """The weighted share of true `hits`, and the ends of Wilson's 95% interval.
 
-    Rows with the same number in `groups` tend to be right together, so they count for fewer.
-    `inflation` multiplies the variance.
+    A hit may be a fraction. Rows with the same number in `groups` tend to be right together,
+    so they count for fewer. `inflation` multiplies the variance.
     """
     weights = weights / weights.sum()
     share = float(weights @ hits)
     variance = np.sum(np.bincount(groups, weights * (hits - share)) ** 2)
-    if hits.all() or not hits.any() or not variance:
+    if hits.min() == hits.max() or not variance:
         size = 1 / np.sum(np.bincount(groups, weights) ** 2)
     else:
         size = min(share * (1 - share) / variance, 1 / np.sum(weights**2))
