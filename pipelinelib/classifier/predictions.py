@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelinelib.classifier.decision import sigmoid
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.explanation import TellingTerms
+from pipelinelib.classifier.explanation import Claims, TellingTerms
 from pipelinelib.classifier.features import UNLINKED
 from pipelinelib.classifier.model import Model
 from pipelinelib.corpus.authors import separate_authors
@@ -23,6 +25,7 @@ from pipelinelib.corpus.batches import (
     stated_counts,
 )
 from pipelinelib.corpus.graphs import Graphs
+from pipelinelib.corpus.label_sets import JOINER
 from pipelinelib.corpus.source import Reading
 from pipelinelib.corpus.tokenise import Tokeniser, with_sorted_terms
 from pipelinelib.errors import InputError, counted
@@ -40,6 +43,7 @@ TERMS_SHOWN = 5
 CARRIED_OVER = ("text", "id", "authors", "author_separator", "references", "vectors")
 BLANK = "Left {} without a label, for lack of any text."
 UNKNOWN = "The model knows no term or link of {}, so each label there is only a guess."
+NO_LABEL = "No label applies to {}."
 TEXT_ONLY = "Found no links for {}, and went by the text alone."
 
 CONFIDENCE_STEPS = 10_000
@@ -131,20 +135,46 @@ class Predictor:
         """The rows' columns, and how many of the rows each note is about."""
         ensemble = self.model.ensemble
         judgement = ensemble.judge(examples)
-        leaders = judgement.answers.leaders
-        labels = np.array(self.model.classes, object)[leaders]
-        confidence = as_decimals(np.take_along_axis(judgement.answers.probabilities, leaders, 1))
-        terms = objects(TellingTerms(ensemble, judgement, TERMS_SHOWN).lines())
-        answers = np.stack([labels[:, 0], confidence[:, 0], labels[:, 1], confidence[:, 1], terms])
+        classes = np.array(self.model.classes, object)
+        terms = TellingTerms(ensemble, judgement, TERMS_SHOWN).lines()
+        columns_of = of_label_sets if ensemble.is_multi_label else of_single_labels
+        answers = np.stack(columns_of(judgement.answers, classes, terms))
         is_blank = are_blank(rows) & ~judgement.has_evidence
         answers[:, is_blank] = ""
         is_text_only = judgement.has_evidence & (judgement.situations == UNLINKED)
         tally = {
             BLANK: is_blank.sum(),
             UNKNOWN: np.sum(~judgement.has_evidence & ~is_blank),
+            NO_LABEL: np.sum((answers[0] == "") & ~is_blank) if ensemble.is_multi_label else 0,
             TEXT_ONLY: is_text_only.sum() if ensemble.featuriser.links else 0,
         }
         return [rows["id"].tolist(), *answers.tolist()], Counter(tally)
+
+
+def of_single_labels(answers: Any, classes: NDArray, terms: list[str]) -> list[NDArray]:
+    """The columns of `HEADER` that follow the id."""
+    labels = classes[answers.leaders]
+    confidence = as_decimals(np.take_along_axis(answers.probabilities, answers.leaders, 1))
+    return [labels[:, 0], confidence[:, 0], labels[:, 1], confidence[:, 1], objects(terms)]
+
+
+def of_label_sets(answers: Any, classes: NDArray, terms: list[str]) -> list[NDArray]:
+    """The same, with an entry for each label. The runner-up is the likeliest that was not given."""
+    claims = Claims.of(answers)
+    documents = np.arange(len(answers.scores))
+    bounds = list(
+        pairwise(np.searchsorted(claims.documents, [*documents, len(documents)]).tolist())
+    )
+
+    def joined(of_claims: list[str]) -> NDArray:
+        return objects(JOINER.join(of_claims[start:stop]) for start, stop in bounds)
+
+    labels = list(map(str, classes[claims.labels]))
+    confidence = as_decimals(sigmoid(answers.scores[claims.documents, claims.labels]))
+    second = np.where(answers.chosen, -np.inf, answers.scores).argmax(axis=1)
+    runner_up = np.stack([classes[second], as_decimals(sigmoid(answers.scores[documents, second]))])
+    runner_up[:, answers.chosen.all(axis=1)] = ""
+    return [joined(labels), joined(confidence.tolist()), *runner_up, joined(terms)]
 
 
 def as_decimals(probabilities: NDArray) -> NDArray:

@@ -49,8 +49,8 @@ class Linear:
         total += self.intercept
         return total
 
-    def lead(self, features: Block, label: NDArray, rival: NDArray) -> NDArray:
-        """What each entry of `features.parts` adds to its `label`'s lead over its `rival`."""
+    def lead(self, features: Block, label: NDArray, rival: NDArray | None) -> NDArray:
+        """What each entry of `features.parts` adds to its `label`'s score, less any `rival`'s."""
         parts = features.parts
         if not parts.nnz:
             return np.zeros(0)
@@ -64,7 +64,7 @@ class Linear:
             weight = dense(weights[parts.indices, own]) + scale * self.base[own]
             return weight / for_entries(parts, own_length)
 
-        return parts.data * (contributions(label) - contributions(rival))
+        return parts.data * (contributions(label) - (0 if rival is None else contributions(rival)))
 
     @cached_property
     def _scale(self) -> NDArray:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import log_softmax
+from scipy.special import log_expit, log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
@@ -16,13 +16,15 @@ from sklearn.utils.class_weight import compute_class_weight
 
 from pipelinelib.classifier.ensemble import Judgement
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.explanation import TellingTerms
+from pipelinelib.classifier.explanation import Claims, TellingTerms
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model, save_model
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.trainer import train_model
 from pipelinelib.classifier.training import Recipe
 from pipelinelib.classifier.voters import Choice
+from pipelinelib.classifier.weighting import for_entries
+from pipelinelib.corpus.label_sets import as_matrix, label_lists, label_matrix, numbered
 from pipelinelib.corpus.source import Reading, check_encodable
 from pipelinelib.corpus.stop_lists import stop_list
 from pipelinelib.encoders.encoder import Encoder
@@ -30,10 +32,12 @@ from pipelinelib.encoders.names import encoder_name
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import seed_of
 from pipelinelib.estimators.inputs import checked_weights
-from pipelinelib.estimators.texts import as_labels, new_examples, training_rows
+from pipelinelib.estimators.labels import as_tuples, given_labels, training_labels
+from pipelinelib.estimators.texts import new_examples, training_rows
 from pipelinelib.files.drafts import replacing
 from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.review.suspects import rank_suspects, suspects_table
+from pipelinelib.stats.label_sets import Agreement
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):
@@ -48,8 +52,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
     is the command's `--seed`. `class_weight`, "balanced" or a dict, multiplies each class's
     probability. `voters`, `drop_noisy` and `n_jobs` are as for `CredenceClassifier`.
 
-    After `fit`, `classes_` has the classes in sorted order, and `expectation_` the sentences in
-    which `credence train` says what accuracy to expect.
+    After `fit`, `classes_` has the classes, sorted unless they came as columns, and `expectation_`
+    the sentences in which `credence train` says what accuracy to expect.
     """
 
     def __init__(
@@ -75,21 +79,25 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """`y` has a class for each text. Only the weights' ratios matter; 0 leaves a text out."""
+        """`y` has a class for each text; or a list of them; or a column of 0 and 1 for each class.
+
+        Only the weights' ratios matter, and 0 leaves a text out.
+        """
         rows, reading = training_rows(X)
-        labels = as_labels(y, len(rows))
+        labels, columns = training_labels(y, len(rows))
         examples = Examples.of_rows(rows)
         weights = None
         if sample_weight is not None:
             weights = checked_weights(sample_weight, len(labels))
             kept = weights > 0
             examples = examples.where(kept)
-            labels = as_labels(labels[kept], kept.sum())
+            labels = labels[kept]
             weights = weights[kept]
         model = train_model(
             with_encoder(examples, reading, self.encoder, self.n_jobs),
@@ -100,44 +108,85 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
             weights,
             class_weights(self.class_weight, labels, weights),
         )
-        return self._holding(model)
+        return self._holding(model, columns)
 
-    def predict(self, X: Any) -> NDArray:
-        """A label for each text. One with no known term or link gets the largest class."""
-        best = self._judged(X).answers.best
-        return self.classes_[best]
+    def predict(self, X: Any) -> Any:
+        """A label for each text; or a list of them, or columns of 0 and 1, as `fit` was given.
+
+        A text with no term or link that the model knows gets the largest class.
+        """
+        answers = self._judged(X).answers
+        if not self.model_.ensemble.is_multi_label:
+            return self.classes_[answers.best]
+        if self.answers_in_columns_:
+            return self._in_columns(answers.chosen.astype(int), 0)
+        return label_lists(answers.predicted, self.model_.classes)
 
     def predict_proba(self, X: Any) -> NDArray:
-        """Calibrated probabilities, shape (texts, classes), in the order of `classes_`."""
-        return self._judged(X).answers.probabilities
+        """Calibrated probabilities, shape (texts, classes), in the order of `classes_`.
+
+        With several labels, each has a probability of its own, and a row need not add up to 1.
+        """
+        return self._in_columns(self._judged(X).answers.probabilities, 0)
 
     def predict_log_proba(self, X: Any) -> NDArray:
-        return log_softmax(self._judged(X).answers.scores, axis=1)
+        scores = self._judged(X).answers.scores
+        if self.model_.ensemble.is_multi_label:
+            return self._in_columns(log_expit(scores), -np.inf)
+        return log_softmax(scores, axis=1)
 
-    def explain(self, text: Any) -> dict[str, float]:
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The accuracy, or with several labels the micro-F1."""
+        if not self._model().ensemble.is_multi_label:
+            return super().score(X, y, sample_weight)
+        given = label_lists(self._judged(X).answers.predicted, self.model_.classes)
+        truth = as_tuples(given_labels(y, len(given)).labels)
+        classes = list({*self.model_.classes}.union(*truth))
+        agreement = Agreement.of(label_matrix(truth, classes), label_matrix(given, classes))
+        weights = 1 if sample_weight is None else checked_weights(sample_weight, len(given))
+        return agreement.micro_f1(weights)
+
+    def explain(self, text: Any) -> dict[Any, Any]:
         """The terms that favour one text's label over the runner-up, strongest first.
 
         Each comes with what it adds to the label's lead. For links, give a row of a DataFrame.
+        With several labels, there is such a dict under each label that the text gets.
         """
         if isinstance(text, pd.Series | dict):
             text = pd.DataFrame([text])
         judgement = self._judged([text] if isinstance(text, str) else text)
         if len(judgement.situations) != 1:
             raise InputError("explain takes one text.")
-        return TellingTerms(self.model_.ensemble, judgement, None).of_first()
+        terms = TellingTerms(self.model_.ensemble, judgement, None).with_strengths()
+        if not self.model_.ensemble.is_multi_label:
+            return terms[0]
+        labels = [self.model_.classes[label] for label in Claims.of(judgement.answers).labels]
+        return dict(zip(labels, terms, strict=True))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a file that `load_model` and `credence predict` read."""
         with replacing(Path(path)) as draft:
             save_model(self._model(), draft)
 
-    def _holding(self, model: Model) -> Self:
+    def _holding(self, model: Model, columns: NDArray | None = None) -> Self:
         self.model_ = model
         self.classes_ = np.array(
             model.classes, object if isinstance(model.classes[0], str) else None
         )
+        # Given columns are answered in their own order, even those that no training text had.
+        self.answers_in_columns_ = columns is not None
+        if columns is not None:
+            self.classes_ = columns
         self.expectation_ = model.expectation
         return self
+
+    def _in_columns(self, values: NDArray, absent: float) -> NDArray:
+        """From a column for each of the model's classes to one for each of `classes_`."""
+        if not self.answers_in_columns_:
+            return values
+        found = np.full((len(values), len(self.classes_)), absent, values.dtype)
+        found[:, pd.Index(self.classes_).get_indexer(self.model_.classes)] = values
+        return found
 
     def _model(self) -> Model:
         if not hasattr(self, "model_"):
@@ -184,12 +233,12 @@ def find_suspects(
     result's index is each text's position, from 0.
     """
     rows, reading = training_rows(texts)
-    rows["label"] = labels = as_labels(labels, len(rows))
+    labels = training_labels(labels, len(rows)).labels
     terms = Terms.of_intake(intake_of(reading, language, stop_words))
     examples = with_encoder(Examples.of_rows(rows), reading, encoder, None)
     found = rank_suspects(examples, labels, terms, as_seed(random_state))
     rows["id"] = np.asarray(texts["id"]) if reading.id else np.arange(1, len(rows) + 1)
-    return suspects_table(rows, found)
+    return suspects_table(rows, labels, found)
 
 
 def with_encoder(
@@ -215,7 +264,11 @@ def as_seed(random_state: Any) -> int:
 
 
 def class_weights(choice: Any, labels: NDArray, weights: NDArray | None) -> NDArray:
-    found = compute_class_weight(choice, classes=np.unique(labels), y=labels, sample_weight=weights)
+    classes, y = numbered(labels)
+    members = as_matrix(y)
+    given = classes[members.indices]
+    weights = None if weights is None else for_entries(members, weights)
+    found = compute_class_weight(choice, classes=classes, y=given, sample_weight=weights)
     if not (np.isfinite(found) & (found > 0)).all():
         raise InputError("Every class_weight must be above 0 and finite.")
     return found

@@ -6,18 +6,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.utils.multiclass import check_classification_targets
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.corpus.authors import apparent_separator, separate_authors
 from pipelinelib.corpus.batches import as_rows, objects
 from pipelinelib.corpus.documents import as_table
-from pipelinelib.corpus.labels import refuse_non_labels
 from pipelinelib.corpus.source import Reading
 from pipelinelib.errors import InputError, suggestion
-from pipelinelib.estimators.inputs import refuse_missing_labels
 from pipelinelib.files.cells import CellError, as_list, as_text
 from pipelinelib.files.columns import Cells
 from pipelinelib.files.request import Request
@@ -109,29 +105,3 @@ def new_examples(texts: Any, trained: Mapping[str, Any]) -> Examples:
         POINTING_COLUMNS & set(frame)
     )
     return replace(Examples.of_rows(rows), link_columns=frozenset(given - {"group", "vectors"}))
-
-
-def as_labels(labels: Any, documents: int) -> NDArray:
-    """One class for each document, as it was given."""
-    if labels is None or isinstance(labels, str):
-        raise InputError("Give a label for each text.")
-    cells = np.asarray(labels).tolist() if isinstance(labels, pd.DataFrame) else list(labels)
-    if len(cells) != documents:
-        raise InputError(f"There are {documents:,} texts and {len(cells):,} labels.")
-    for number, cell in enumerate(cells):
-        if isinstance(cell, list | tuple | set | np.ndarray):
-            if len(cell) != 1:
-                raise InputError(
-                    f"Row {number + 1} has {len(cell)} labels, and a document needs exactly one."
-                )
-            (cells[number],) = cell
-    refuse_missing_labels(objects(cells))
-    texts = sum(isinstance(cell, str) for cell in cells)
-    if 0 < texts < len(cells):
-        raise InputError("The labels mix text and numbers. Make them all the one or the other.")
-    found = objects(map(str, cells)) if texts else np.array(cells)
-    refuse_non_labels([(str(cell),) for cell in cells], "The labels", "y")
-    check_classification_targets(found)
-    if len(set(cells)) < 2:
-        raise InputError(f"Training needs two classes, and every label is {cells[0]!r}.")
-    return found

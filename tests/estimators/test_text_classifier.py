@@ -63,9 +63,11 @@ def test_pipeline_grid_search_and_pickle():
     assert np.mean(copy.predict(TEXTS) == LABELS) > 0.9
 
 
-@pytest.mark.parametrize("labels", [[3, 10], [False, True], [1.0, 2.0], [["NA"], ["na"]]], ids=str)
+@pytest.mark.parametrize(
+    "labels", [[3, 10], [False, True], [1.0, 2.0], np.array([["NA"], ["na"]])], ids=str
+)
 def test_labels_come_back_as_they_were_given(tmp_path, labels):
-    TextClassifier().fit(["x a", "y b", "x c", "y d"], labels * 2).save(tmp_path / "m")
+    TextClassifier().fit(["x a", "y b", "x c", "y d"], np.r_[labels, labels]).save(tmp_path / "m")
     predicted = load_model(tmp_path / "m").predict(["x", "y"]).tolist()
     assert repr(predicted) == repr(np.ravel(labels).tolist())
 
@@ -127,7 +129,7 @@ def test_class_weights_raise_a_rare_classs_recall(class_weight):
         (["x", "y"], ["a"], "2 texts and 1 labels"),
         (["x", "y"], ["a", 1], "mix text and numbers"),
         (["x", "y"], ["a", "a"], "two classes"),
-        (["x", "y"], [["a"], ["a", "b"]], "Row 2 has 2 labels"),
+        (["x", "y"], [["a"], ["a", None]], "missing labels .* row 2"),
         (["", "..."], ["a", "b"], "any term"),
         ({"text": ["x", "y"], "group": [1, 1]}, ["a", "b"], "share one `group`"),
         ({"text": ["x", "y"], "year": [2000, "soon"]}, ["a", "b"], "row 2: the column 'year'"),
