@@ -19,11 +19,12 @@ from benchmarks.inputs import Inputs, whole
 from pipelinelib import CredenceClassifier, score_formulas
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
+from pipelinelib.classifier.rivals import linear_svm
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import chosen_voters
 from pipelinelib.corpus.stored import Half, load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
-from pipelinelib.estimators.svm import TunedSVM, linear_svm
+from pipelinelib.estimators.svm import TunedSVM
 from pipelinelib.review.suspects import rank_suspects
 from pipelinelib.stats.measures import MEASURES, measure
 from pipelinelib.stats.significance import paired_test
@@ -68,7 +69,8 @@ def rankings(X: Any, y: NDArray) -> Iterator[dict[str, NDArray]]:
 def suspects(inputs: Inputs) -> None:
     """Average precision on whole collections: random flips, confusable flips, and their mean."""
     for folder, _ in inputs.real():
-        documents = whole(folder).for_training()
+        documents = whole(folder)
+        documents = documents.where(documents.rows["label"].notna())
         X, y, found = documents.X, np.unique(documents.labels, return_inverse=True)[1], {}
         for labels in noisy_labels(X, y):
             start = perf_counter()

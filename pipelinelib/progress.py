@@ -1,9 +1,11 @@
 """Work over folds, with a progress bar when it takes long."""
 
+import os
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -17,6 +19,23 @@ def progress(steps: Iterable[T], total: int | None, title: str, unit: str = "fol
     return iter(
         tqdm(steps, title, total, file=file, leave=False, unit=unit, delay=pause, mininterval=pause)
     )
+
+
+def fold_processes(processes: int) -> int | Executor:
+    """Workers for liblinear, which keeps one random generator for all its threads."""
+    from concurrent.futures import ProcessPoolExecutor  # noqa: PLC0415  (few jobs need it)
+
+    return ProcessPoolExecutor(processes, initializer=exit_with_parent) if processes > 1 else 1
+
+
+def exit_with_parent() -> None:
+    from multiprocessing import parent_process  # noqa: PLC0415
+
+    def watch(parent: Any) -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[parent_process()], daemon=True).start()
 
 
 def over_folds(

@@ -4,6 +4,7 @@ from typing import Any
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.terms import Terms
+from pipelinelib.corpus.set_splits import load_label_sets
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.encoders.stored import read_vectors
@@ -27,20 +28,26 @@ def main(
     vectors: Path | None,
     splits: Path,
     with_links: bool,
+    multi_label: bool,
     seed: int,
     threads: int,
     predictions: Output,
 ) -> None:
     """Cross-validate `credence`, or one of the rivals that every study has."""
-    half = load_half(documents, splits, "validation")
+    half = (
+        load_label_sets(documents, splits)
+        if multi_label
+        else load_half(documents, splits, "validation")
+    )
+    reads_text = method in (CREDENCE, NGRAM_SVM, ENCODER_LR)
     # Each kind imports its own solver, which takes most of a second.
-    if method in (CREDENCE, NGRAM_SVM, ENCODER_LR):
+    if reads_text or multi_label:
         from pipelinelib.classifier.validation import cross_validated  # noqa: PLC0415
 
         intake = read_json(reading)["intake"]
         links = half.columns(documents, [*GRAPH_COLUMNS, "coauthors"]) if with_links else None
         examples = Examples.of_counts(half.X, links, half.group)
-        if intake["format"] not in COUNTED_FORMATS:
+        if reads_text and intake["format"] not in COUNTED_FORMATS:
             examples = replace(
                 examples, counts=None, texts=half.columns(documents, ["text"])["text"]
             )

@@ -1,113 +1,40 @@
 """`credence`, and rivals on the very same features, over a study's folds."""
 
-from collections.abc import Callable, Sequence
-from typing import ClassVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
+from pipelinelib.classifier import rivals
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.held_out import TrainingSet
-from pipelinelib.classifier.lesson import Lesson
-from pipelinelib.classifier.meaning import LENGTH, Projection
-from pipelinelib.classifier.scorers import Scorer, total_score
-from pipelinelib.classifier.solver import Objective, fit_margins
 from pipelinelib.classifier.terms import Terms
-from pipelinelib.classifier.training import USUAL_FOLDS, Recipe, train
-from pipelinelib.classifier.voters import Voter
+from pipelinelib.classifier.training import Recipe, train
 from pipelinelib.corpus.copies import near_copy_groups
+from pipelinelib.corpus.label_sets import is_multi_label, without_absent_classes
 from pipelinelib.corpus.stored import Half
-from pipelinelib.methods import CREDENCE, ENCODER_LR, NGRAM_SVM, SVM_COSTS
-from pipelinelib.progress import over_folds
+from pipelinelib.methods import CREDENCE, ENCODER_LR, LINKED_SVM, NGRAM_SVM
+from pipelinelib.progress import fold_processes, over_folds
 from pipelinelib.randomness import stream_seed
 from pipelinelib.stats.measures import log_odds
 from pipelinelib.stats.predictions import FoldPredictions
+from pipelinelib.stats.set_predictions import SetPredictions
 from pipelinelib.threads import one_blas_thread
 
-LOGISTIC_COSTS = (1.0, 10.0, 100.0)
-ABSENT_SCORE = -100.0  # of a class that an inner fold lacks
-ENOUGH_TO_TUNE = 1000  # held-out documents, after which the other inner folds are skipped
 
-# From a training set, test documents and a seed, to the documents' classes and to scores by which
-# to rank them for each class.
-Method = Callable[[TrainingSet, Examples, int], tuple[NDArray, NDArray]]
-
-
-def credence(data: TrainingSet, test: Examples, seed: int) -> tuple[NDArray, NDArray]:
+def credence(data: TrainingSet, test: Examples, seed: int) -> rivals.Outcome:
     answers = train(data, Recipe(threads=1), seed).ensemble.judge(test).answers
-    return answers.best, log_odds(answers.scores)
+    return answers.predicted, answers.scores if is_multi_label(data.y) else log_odds(answers.scores)
 
 
-class JoinedSVM:
-    """The balanced SVM of `svm`, on all the blocks of tf-idf side by side."""
-
-    kind: ClassVar[str] = NGRAM_SVM
-    blocks: ClassVar[tuple[str, ...]] = ("terms", "pairs", "letters", "neighbours", "authors")
-    usual_weight: ClassVar[float] = 1.0
-
-    def __init__(self, cost: float) -> None:
-        self.cost = cost
-
-    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
-        rows, _ = lesson.joined(self.blocks)
-        return lesson.scorers(self.blocks, *fit_margins(rows, lesson.mass, Objective(self.cost)))
-
-
-def ngram_svm(data: TrainingSet, test: Examples, seed: int) -> tuple[NDArray, NDArray]:
-    scores = best_ones_scores(list(map(JoinedSVM, SVM_COSTS)), data, test, seed)
-    return scores.argmax(axis=1), scores
-
-
-class Logistic:
-    """scikit-learn's logistic regression on the vectors alone."""
-
-    kind: ClassVar[str] = ENCODER_LR
-    blocks: ClassVar[tuple[str, ...]] = ("vectors",)
-    usual_weight: ClassVar[float] = 1.0
-
-    def __init__(self, cost: float) -> None:
-        self.cost = cost
-
-    def fit(self, lesson: Lesson) -> Sequence[Scorer]:
-        from sklearn.linear_model import LogisticRegression  # noqa: PLC0415  (slow to import)
-
-        weights = np.zeros((lesson.vectors.shape[1], lesson.mass.shape[1]))
-        intercept = np.full(lesson.mass.shape[1], ABSENT_SCORE)
-        present = np.unique(lesson.y)
-        intercept[present] = 0
-        if len(present) > 1:
-            model = LogisticRegression(C=self.cost, max_iter=1000)
-            model.fit(lesson.vectors / np.float32(LENGTH), lesson.y)
-            scored = present[-len(model.intercept_) :]  # of two classes, only the second
-            weights[:, scored] = model.coef_.T
-            intercept[scored] = model.intercept_
-        return [Projection.of(weights, intercept)]
-
-
-def encoder_lr(data: TrainingSet, test: Examples, seed: int) -> tuple[NDArray, NDArray]:
-    scores = best_ones_scores(list(map(Logistic, LOGISTIC_COSTS)), data, test, seed)
-    return scores.argmax(axis=1), log_odds(scores)
-
-
-def best_ones_scores(
-    candidates: Sequence[Voter], data: TrainingSet, test: Examples, seed: int
-) -> NDArray:
-    """The test documents' scores, from the candidate that is most accurate on inner folds."""
-    folds = data.folds(USUAL_FOLDS, seed)
-    correct = np.zeros(len(candidates))
-    for fold in range(folds.max() + 1 if folds.any() else 0):  # one group cannot be split
-        held = np.flatnonzero(folds == fold)
-        blocks = {name: block[held] for name, block in data.blocks.items()}
-        for number, scorers in enumerate(data.fit(candidates, folds != fold, threads=1)):
-            best = total_score(scorers, blocks).argmax(axis=1)
-            correct[number] += np.count_nonzero(best == data.y[held])
-        if np.count_nonzero(folds <= fold) >= ENOUGH_TO_TUNE:
-            break
-    (scorers,) = data.fit([candidates[int(correct.argmax())]], np.ones(len(folds), bool), threads=1)
-    return total_score(scorers, data.featuriser.blocks(test))
-
-
-METHODS: dict[str, Method] = {CREDENCE: credence, NGRAM_SVM: ngram_svm, ENCODER_LR: encoder_lr}
+# Each takes a training set, test documents and a seed.
+METHODS: dict[str, Callable[[TrainingSet, Examples, int], rivals.Outcome]] = {
+    CREDENCE: credence,
+    NGRAM_SVM: rivals.ngram_svm,
+    ENCODER_LR: rivals.encoder_lr,
+    **dict.fromkeys(("svm", LINKED_SVM), rivals.svm_for_sets),  # for one label, see `TunedSVM`
+}
 
 
 def cross_validated(
@@ -118,22 +45,32 @@ def cross_validated(
     collection: str,
     seed: int,
     threads: int,
-) -> FoldPredictions:
+) -> FoldPredictions | SetPredictions:
     """`examples` are the documents of `half`. Each fold learns its features from the others."""
     examples = terms.counted(examples)
-
     copies = near_copy_groups(half.X)
-
-    def one_fold(fold: int) -> tuple[NDArray, NDArray, NDArray]:
-        tested = half.fold == fold
-        classes, y = np.unique(half.y[~tested], return_inverse=True)
-        data = TrainingSet.of(examples.where(~tested), y, terms, copies=copies[~tested])
-        own_seed = stream_seed(seed, collection, "classify", fold)
-        return classes, *METHODS[method](data, examples.where(tested), own_seed)
-
-    found = FoldPredictions(half)
+    work = partial(one_fold, method, examples, terms, half, copies, (seed, collection))
+    workers = fold_processes(threads) if METHODS[method] is rivals.svm_for_sets else threads
+    found = SetPredictions(half) if is_multi_label(half.y) else FoldPredictions(half)
     title = f"{method} on {collection}"
     with one_blas_thread():  # for all the folds, or one's end would lift the limit for the others
-        for fold, outcome in enumerate(over_folds(one_fold, half.folds, threads, title)):
+        for fold, outcome in enumerate(over_folds(work, half.folds, workers, title)):
             found.add(method, fold, *outcome)
     return found
+
+
+def one_fold(
+    method: str,
+    examples: Examples,
+    terms: Terms,
+    half: Half,
+    copies: NDArray,
+    stream: tuple[int, str],
+    fold: int,
+) -> tuple[Any, ...]:
+    """The classes that the other folds have, and the outcome. `stream` is a seed and a name."""
+    tested = half.fold == fold
+    classes, y = without_absent_classes(half.y[~tested])
+    data = TrainingSet.of(examples.where(~tested), y, terms, copies=copies[~tested])
+    seed = stream_seed(*stream, "classify", fold)
+    return classes, *METHODS[method](data, examples.where(tested), seed)

@@ -28,7 +28,7 @@ class Half:
     rows: NDArray  # positions in documents.parquet
     ids: pa.Array
     X: sparse.csr_array
-    y: NDArray  # positions in `classes`
+    y: Any  # positions in `classes`; or for sets of labels, as in `label_sets`
     classes: list[str]
     fold: NDArray
     group: NDArray  # equal for documents that no split may part

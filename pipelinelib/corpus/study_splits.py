@@ -10,8 +10,13 @@ from numpy.typing import NDArray
 from pipelinelib.corpus.copies import copies_sentences, merged_groups, near_copy_groups
 from pipelinelib.corpus.splits import halves_and_folds, set_aside
 from pipelinelib.corpus.stored import HALVES, counts_of
+from pipelinelib.errors import InputError, counted
 from pipelinelib.files import arrow, parquet
 
+NO_SINGLE_LABELS = (
+    "The paper's tables need documents with exactly one label, and there are too few. "
+    "The target `multi_label` does without them."
+)
 PAPERS_VIEW = (
     "As in the paper, a tested document keeps the citations that it has received. "
     "A new document has none, so for those go by the saved model's figure."
@@ -27,12 +32,24 @@ class StudySplit(NamedTuple):
 def split_collection(
     documents: Path, seed: int, folds: int, duplicates: str, min_class_size: int | None
 ) -> StudySplit:
-    table = parquet.read(documents, ["id", "label", "terms_key", "group", "cited_by"])
+    table = parquet.read(documents, ["id", "label", "labels", "terms_key", "group", "cited_by"])
     ids, labels, names = (np.array(table[c].to_pylist(), object) for c in ("id", "label", "group"))
     rows = np.flatnonzero([label is not None for label in labels])
+    if not len(rows):
+        raise InputError(NO_SINGLE_LABELS)
     keys = arrow.to_numpy(table["terms_key"])
     smallest = min_class_size or 2 * folds
-    reasons, notes = set_aside(labels[rows], keys[rows], duplicates, smallest, folds)
+    others = sum(names is not None for names in table["labels"].to_pylist()) - len(rows)
+    try:
+        reasons, notes = set_aside(labels[rows], keys[rows], duplicates, smallest, folds)
+    except InputError as error:
+        raise InputError(f"{error} {NO_SINGLE_LABELS}" if others else str(error)) from None
+    if others:
+        left_out = counted(others, "document")
+        notes.insert(
+            0,
+            f"The paper's tables leave out {left_out} with several labels or none.",
+        )
     aside = [row for row in zip(ids[rows], labels[rows], reasons, strict=True) if row[2]]
 
     rows = rows[reasons == ""]

@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.svm import LinearSVC
 
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
+from pipelinelib.classifier.rivals import linear_svm
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.weighting import Blocks, idf, unit_rows
 from pipelinelib.corpus.splits import inner_folds
@@ -16,11 +16,6 @@ from pipelinelib.estimators.base import CountClassifier, seed_of, two_sided
 from pipelinelib.methods import SVM_COSTS
 
 TUNING_FOLDS = 3
-
-
-def linear_svm(cost: float, class_weight: Any = None) -> LinearSVC:
-    """With liblinear's own default tolerance for this solver."""
-    return LinearSVC(C=cost, class_weight=class_weight, dual=True, tol=0.1, random_state=0)
 
 
 class TunedSVM(CountClassifier):

@@ -1,10 +1,6 @@
 """Cross-validate a scikit-learn classifier on a study's folds."""
 
-import multiprocessing
-import os
-import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from pipelinelib.corpus.stored import Half
 from pipelinelib.estimators.base import CountClassifier, ProbabilisticClassifier, two_sided
-from pipelinelib.progress import over_folds
+from pipelinelib.progress import fold_processes, over_folds
 from pipelinelib.randomness import stream_seed
 from pipelinelib.stats.measures import log_odds
 from pipelinelib.stats.predictions import FoldPredictions
@@ -31,8 +27,7 @@ class Validation:
     collection: str
 
     def predictions(self, method: str, processes: int) -> FoldPredictions:
-        """Processes, since liblinear keeps one random generator for all its threads."""
-        pool = ProcessPoolExecutor(processes, initializer=exit_with_parent) if processes > 1 else 1
+        pool = fold_processes(processes)
         found = FoldPredictions(self.half)
         title = f"{method} on {self.collection}"
         for fold, outcome in enumerate(over_folds(self.one_fold, self.half.folds, pool, title)):
@@ -81,11 +76,3 @@ def decisions(
         if hasattr(estimator, name):
             return best, two_sided(getattr(estimator, name)(X))
     return best, np.eye(classes)[best]
-
-
-def exit_with_parent() -> None:
-    def watch(parent: Any) -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, args=[multiprocessing.parent_process()], daemon=True).start()

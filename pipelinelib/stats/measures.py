@@ -56,13 +56,20 @@ def within_break_even(truth: NDArray, classes: NDArray, strength: NDArray) -> ND
     """Whether each document ranks among its class's first n, n being the size of that class.
 
     Accepting those n makes precision equal recall, so a class's mean is its break-even point.
-    Documents that tie at the cut share what room is left. `strength` is (documents, classes).
+    `strength` is (documents, classes).
     """
     share = np.zeros(len(truth))
     for column, label in zip(strength.T, classes, strict=True):
         members = truth == label
-        if size := np.count_nonzero(members):
-            cut = np.partition(column, -size)[-size]
-            above, level = column > cut, column == cut
-            share[members] = (above + level * (size - above.sum()) / level.sum())[members]
+        share[members] = among_first(column, int(members.sum()))[members]
     return share
+
+
+def among_first(strength: NDArray, number: int) -> NDArray:
+    """Whether each is among the `number` strongest. Those that tie at the cut share the room."""
+    if not number:
+        return np.zeros(len(strength))
+    cut = np.partition(strength, -number)[-number]
+    is_above = strength > cut
+    is_level = strength == cut
+    return is_above + is_level * (number - is_above.sum()) / is_level.sum()

@@ -34,7 +34,7 @@ def fold_scores(files: Iterable[Path]) -> pd.DataFrame:
 
 
 def class_measures(rows: pd.DataFrame, beta: float) -> pd.DataFrame:
-    """Volovici's Eq. 23 to 29 over the pooled folds: each class, then the two averages."""
+    """Over the pooled folds."""
     truth, guess = rows["truth"].to_numpy(), rows["guess"].to_numpy()
     labels = sorted(rows["label"].unique())
     support, tp, chosen, ranked = (
@@ -46,8 +46,26 @@ def class_measures(rows: pd.DataFrame, beta: float) -> pd.DataFrame:
             (truth, rows["within_break_even"]),
         )
     )
-    fp, fn = chosen - tp, support - tp
-    counts = {"support": support, "tp": tp, "fp": fp, "fn": fn, "tn": len(truth) - support - fp}
+    return measures_of_counts(labels, len(truth), support, chosen, tp, ranked, beta)
+
+
+def measures_of_counts(
+    labels: list[str],
+    documents: int,
+    support: NDArray,
+    chosen: NDArray,
+    tp: NDArray,
+    ranked: NDArray,
+    beta: float,
+) -> pd.DataFrame:
+    """Volovici's Eq. 23 to 29: each class, then the two averages.
+
+    For each class, `support` documents have it, `chosen` were given it, `tp` both, and `ranked`
+    of its own are within its break-even point.
+    """
+    fp = chosen - tp
+    fn = support - tp
+    counts = {"support": support, "tp": tp, "fp": fp, "fn": fn, "tn": documents - support - fp}
     totals = {name: values.sum(keepdims=True) for name, values in counts.items()}
     each, pooled = _measures(counts, ranked, beta), _measures(totals, ranked.sum(), beta)
     means = {name: values.mean(keepdims=True) for name, values in each.items()}
