@@ -32,6 +32,7 @@ include: "rules/metrics.smk"
 include: "rules/evolution.smk"
 include: "rules/validation.smk"
 include: "rules/statistics.smk"
+include: "rules/multi_label.smk"
 include: "rules/models.smk"
 include: "rules/report.smk"
 
@@ -42,6 +43,7 @@ rule all:
         REPORT,
         PAPER_TABLES,
         SURVEY_TABLES,
+        SET_TABLES,
         REPLICATION_TABLES,
         PROVENANCE,
         expand([MODEL, PREDICTIONS, SUSPECTS], name=study.names),
@@ -60,14 +62,23 @@ rule scores:
     input:
         rules.tables.input,
         SURVEY_TABLES,
+        SET_TABLES,
+
+
+rule multi_label:
+    """Only the tables, models, predictions and suspects of the multi-label collections."""
+    input:
+        SET_TABLES,
+        expand([MODEL, PREDICTIONS, SUSPECTS], name=MULTI_LABEL),
 
 
 onsuccess:
     # A narrower target must not leave yesterday's report beside today's tables.
-    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "report_page"]
+    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "score_label_sets", "label_set_tables", "report_page"]
     hooks.withdraw_outdated(workflow, [getattr(rules, name) for name in summaries])
     comparisons = hooks.up_to_date(workflow, [COMPARISONS, TABLE_COMPARISONS])
-    print(answer(Path(study.results), comparisons), file=sys.stderr)
+    of_label_sets = hooks.up_to_date(workflow, [SET_COMPARISONS])
+    print(answer(Path(study.results), comparisons, of_label_sets), file=sys.stderr)
 
 
 onerror:

@@ -27,7 +27,8 @@ def raw_files(collection):
 
 def encoder_key(collection):
     """Collections that name the same encoder share its file."""
-    return re.sub(r"[^\w.-]", "_", Path(collection.encoder.partition("@")[0]).name) + "." + digest(collection.encoder)[:8]
+    name = re.sub(r"[^\w.-]", "_", Path(collection.encoder.partition("@")[0]).name)
+    return f"{name}.{digest(collection.encoder)[:8]}"
 
 
 ENCODERS = {encoder_key(collection): collection for collection in study.collections if collection.encoder}
@@ -42,6 +43,10 @@ def vectors_of(wildcards):
     """The file with a vector for each document, if the collection has any."""
     collection = study.collection(wildcards.name)
     return [VECTORS] if collection.encoder else [DOCUMENTS] if collection.vectors else []
+
+
+def vectors_for_method(wildcards):
+    return vectors_of(wildcards) if wildcards.method in (CREDENCE, ENCODER_LR) else []
 
 
 def features_for(half, terminals):

@@ -90,6 +90,7 @@ rule report_page:
         accounts=for_each(ACCOUNT),
         models=for_each(MODEL),
         suspects=for_each(SUSPECTS),
+        multi_label=SET_SUMMARIES,
     output:
         page=report(REPORT, category="Report"),
         figures=reported(FIGURES, "Figures"),
@@ -113,6 +114,7 @@ rule report_page:
             --accounts {input.accounts:q} \
             --models {input.models:q} \
             --suspects {input.suspects:q} \
+            --multi-label {input.multi_label:q} \
             --page {output.page:q} \
             --figures {output.figures:q} \
             2> {log:q}

@@ -101,13 +101,14 @@ rule classify:
     input:
         documents=DOCUMENTS,
         reading=READING,
-        vectors=lambda wildcards: vectors_of(wildcards) if wildcards.method in (CREDENCE, ENCODER_LR) else [],
+        vectors=vectors_for_method,
         splits=SPLITS,
     output:
         predictions=OF_CLASSIFIER,
     params:
         script=script("classify"),
         links=lambda wildcards: "--with-links" if study.collection(wildcards.name).factors and wildcards.method != "svm" else "",
+        labels="",
         seed=study.seed,
     threads: fold_threads
     log: log_of("classify/{name} {method}")
@@ -117,7 +118,7 @@ rule classify:
         r"""
         {params.script} \
             --name {wildcards.name:q} \
-            --method {wildcards.method:q} {params.links} \
+            --method {wildcards.method:q} {params.links} {params.labels} \
             --documents {input.documents:q} \
             --reading {input.reading:q} \
             --vectors {input.vectors:q} \

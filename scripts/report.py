@@ -17,13 +17,22 @@ def main(
     accounts: list[Path],
     models: list[Path],
     suspects: list[Path],
+    multi_label: list[Path],
     page: Output,
     figures: list[Output],
 ) -> None:
     """Write the report, and its figures."""
     results = Results(study, comparisons, functions, shared, splits)
     made = Page(
-        results, scores, measures, confusions, accounts, models, suspects, figures[0].parent
+        results,
+        scores,
+        measures,
+        confusions,
+        accounts,
+        models,
+        suspects,
+        multi_label,
+        figures[0].parent,
     )
     page.write_text(made.html(), encoding="utf-8")
 

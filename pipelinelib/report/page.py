@@ -21,6 +21,7 @@ from pipelinelib.formula.typeset import to_mathml
 from pipelinelib.methods import CHAMPION
 from pipelinelib.report import figures
 from pipelinelib.report.findings import findings, ranking
+from pipelinelib.report.label_sets import label_set_tables
 from pipelinelib.report.paper import paper_tables, terminal_shares
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.results import TITLES, Results
@@ -42,9 +43,10 @@ class Page:
         accounts: list[Path],
         models: list[Path],
         suspects: list[Path],
+        multi_label: list[Path],
         figure_folder: Path,
     ) -> None:
-        """Each list has a file for each collection."""
+        """`multi_label` has that part's summaries, if any. The other lists, a file a collection."""
         self.results = results
         self.folds = by_fold(pd.read_parquet(scores))
         self.measures = pd.read_parquet(measures)
@@ -52,6 +54,7 @@ class Page:
         self.accounts = accounts
         self.models = models
         self.suspects = suspects
+        self.multi_label = multi_label
         self.figure_folder = figure_folder
 
     def html(self) -> str:
@@ -73,6 +76,7 @@ class Page:
             style=Markup((Path(__file__).parent / "page.css").read_text(encoding="utf-8")),
             collections=[self.collection(place, name) for place, name in enumerate(results.names)],
             methods=methods_table(results),
+            multi_label=self.multi_label and label_set_tables(results.outline, *self.multi_label),
             tables=paper_tables(results),
             replication=replication_tables([self.folds], confidence)[::-1]
             if results.outline["replication"]

@@ -64,8 +64,11 @@ def title(log: str) -> str:
     return f"{Path(log).parent.name} {Path(log).stem}".removesuffix(" all")
 
 
-def answer(results: Path, comparisons: list[Path]) -> str:
-    """Each collection's best method, from the first of `comparisons` if there is any."""
+def answer(results: Path, comparisons: list[Path], of_label_sets: list[Path]) -> str:
+    """Each collection's best method, from the first of `comparisons` if there is any.
+
+    `of_label_sets` has the comparisons of the multi-label collections, if there are any.
+    """
     lines = [f"Done. The results are in {results}/"]
     means: dict[str, dict[str, float]] = defaultdict(dict)
     for file in filter(Path.exists, comparisons[:1]):
@@ -76,6 +79,11 @@ def answer(results: Path, comparisons: list[Path]) -> str:
     for name, scores in means.items():
         shown = dict.fromkeys([max(scores, key=scores.__getitem__), CHAMPION + name, "nb"])
         lines.append(f"  {name}: " + ", ".join(f"{m} {scores[m]:.1%}" for m in shown))
+    for file in filter(Path.exists, of_label_sets):
+        lines.append(f"With several labels, on all documents: {results / 'tables/multi_label.md'}")
+        for row in read_csv(file):
+            if row["measure"] == "micro_f1" and row["reference"] == "svm":
+                lines.append(f"  {row['collection']}: credence {float(row['mean']):.1%} micro-F1")
     if (results / "tables/table3.md").exists():
         lines.append(f"Tables I to VII: {results / 'tables'}/")
     if (results / "report.html").exists():

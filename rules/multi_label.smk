@@ -1,0 +1,92 @@
+# Collections with `multi_label`, on all their documents. The paper's tables keep to those with one label.
+
+
+rule split_label_sets:
+    """Deal the documents into folds that are even in every label."""
+    input:
+        documents=DOCUMENTS,
+    output:
+        splits=SET_SPLITS,
+    params:
+        script=script("split_label_sets"),
+        seed=study.seed,
+        folds=study.split.folds,
+        duplicates=study.split.duplicates,
+    log: log_of("split_label_sets/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb_per_mb=20)
+    shell:
+        r"""
+        {params.script} \
+            --name {wildcards.name:q} \
+            --documents {input.documents:q} \
+            --seed {params.seed:q} \
+            --folds {params.folds:q} \
+            --duplicates {params.duplicates:q} \
+            --splits {output.splits:q} \
+            2> {log:q}
+        """
+
+
+# `credence`, or a one-against-rest rival, on those folds.
+use rule classify as classify_label_sets with:
+    input:
+        documents=DOCUMENTS,
+        reading=READING,
+        vectors=vectors_for_method,
+        splits=SET_SPLITS,
+    output:
+        predictions=OF_SET_CLASSIFIER,
+    params:
+        labels="--multi-label",
+    log: log_of("classify_label_sets/{name} {method}")
+
+
+rule score_label_sets:
+    """Each fold's scores, the paired t-tests, and each label's measures."""
+    input:
+        predictions=[OF_SET_CLASSIFIER.format(name=name, method=method) for name in MULTI_LABEL for method in study.classifiers(name)],
+    output:
+        scores=SET_SCORES,
+        comparisons=SET_COMPARISONS,
+        measures=SET_MEASURES,
+    params:
+        script=script("score_label_sets"),
+        confidence=study.statistics.confidence,
+        beta=study.measures.beta,
+    log: log_of("score_label_sets/all")
+    conda: ENVIRONMENT
+    resources: **needs()
+    shell:
+        r"""
+        {params.script} \
+            --predictions {input.predictions:q} \
+            --confidence {params.confidence:q} \
+            --beta {params.beta:q} \
+            --scores {output.scores:q} \
+            --comparisons {output.comparisons:q} \
+            --measures {output.measures:q} \
+            2> {log:q}
+        """
+
+
+rule label_set_tables:
+    """`credence` against its rivals, and Volovici's measures."""
+    input:
+        summaries=SET_SUMMARIES,
+    output:
+        tables=reported(SET_TABLES, "Tables"),
+    params:
+        script=script("label_set_tables"),
+        study=Json(study.outline("measures")),
+    log: log_of("label_set_tables/all")
+    conda: ENVIRONMENT
+    resources: **needs()
+    shell:
+        r"""
+        {params.script} \
+            --study {params.study:q} \
+            --summaries {input.summaries:q} \
+            --tables {output.tables:q} \
+            2> {log:q}
+        """
