@@ -5,7 +5,7 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, commands, encoders, library, promises, tasks
+from benchmarks import accuracy, commands, encoders, library, multi_label, promises, tasks
 from benchmarks.inputs import Inputs
 
 SPEED = {
@@ -26,6 +26,8 @@ ON_REQUEST = {
     "encoding": encoders.encoding,
     "windows": encoders.windows,
     "encoder_suspects": encoders.encoder_suspects,
+    "multi_label": multi_label.multi_label,
+    "multi_label_suspects": multi_label.multi_label_suspects,
     "scaling": commands.scaling,
     "largest": commands.largest,
     "suspects": accuracy.suspects,

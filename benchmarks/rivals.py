@@ -51,6 +51,39 @@ class SVM:
         return pickle.loads(Path(model).read_bytes()).predict(texts).tolist()
 
 
+class OneAgainstRest(SVM):
+    """For labels that are joined by "; ". It has Credence's features for short texts."""
+
+    def train(self, texts: list[str], labels: list[str], model: str) -> None:
+        from sklearn import model_selection, multiclass, pipeline, preprocessing, svm
+
+        binariser = preprocessing.MultiLabelBinarizer()
+        y = binariser.fit_transform([cell.split("; ") for cell in labels])
+        one = svm.LinearSVC(dual=True, tol=0.1, class_weight="balanced", random_state=0)
+        each = multiclass.OneVsRestClassifier(one)
+        costs = {"estimator__C": (0.1, 0.3, 1)}
+        tuned = model_selection.GridSearchCV(each, costs, scoring="f1_micro", n_jobs=2, cv=3)
+        fitted = pipeline.make_pipeline(self.features(), tuned).fit(texts, y)
+        Path(model).write_bytes(pickle.dumps((fitted, binariser)))
+
+    def predict(self, texts: list[str], model: str) -> list[str]:
+        fitted, binariser = pickle.loads(Path(model).read_bytes())
+        return list(map("; ".join, binariser.inverse_transform(fitted.predict(texts))))
+
+
+class OneAgainstRestOnLongTexts(OneAgainstRest):
+    """With the features that Credence has on those."""
+
+    def features(self) -> object:
+        from sklearn.feature_extraction.text import TfidfVectorizer
+        from sklearn.pipeline import make_union
+
+        options = {"token_pattern": r"\w+", "sublinear_tf": True}
+        return make_union(
+            TfidfVectorizer(**options), TfidfVectorizer(ngram_range=(2, 2), min_df=3, **options)
+        )
+
+
 class FastText:
     """With the best settings of its tutorial."""
 
@@ -75,8 +108,16 @@ class FastText:
         return [" ".join(WORD_OR_SIGN.findall(text.lower())) for text in texts]
 
 
+RIVALS = {
+    "svm": SVM,
+    "ovr": OneAgainstRest,
+    "ovr_long": OneAgainstRestOnLongTexts,
+    "fasttext": FastText,
+}
+
+
 def main(name: str, action: str, table: str, model: str, predictions: str = "") -> None:
-    rival = {"svm": SVM, "fasttext": FastText}[name]()
+    rival = RIVALS[name]()
     texts, labels = columns(table)
     if action == "train":
         rival.train(texts, labels, model)
