@@ -15,6 +15,7 @@ from scipy import sparse
 from pipelinelib.errors import InputError
 
 JOINER = "; "  # of several labels in one cell
+NO_LABEL = "[]"  # in a cell where a blank would mean "not labelled yet"
 
 Targets = Any  # a `y` of either form
 

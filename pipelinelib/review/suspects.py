@@ -17,7 +17,7 @@ from pipelinelib.classifier.verdicts import contest_of, verdicts
 from pipelinelib.classifier.voters import VOTERS, Choice, chosen_voters
 from pipelinelib.corpus.copies import copies_sentences
 from pipelinelib.corpus.documents import excerpts
-from pipelinelib.corpus.label_sets import JOINER, is_multi_label, named, numbered
+from pipelinelib.corpus.label_sets import JOINER, NO_LABEL, is_multi_label, named, numbered
 from pipelinelib.errors import counted
 from pipelinelib.randomness import stream_seed
 from pipelinelib.threads import thread_count
@@ -91,8 +91,9 @@ def label_set_columns(labels: NDArray, suggested: NDArray) -> dict[str, list[str
         "wrong": map(set.difference, map(set, labels), suggested),
         "missing": map(set.difference, map(set, suggested), labels),
     }
+    blank = {"label": NO_LABEL, "suggested": NO_LABEL}
     return {
-        name: [JOINER.join(map(str, sorted(classes))) for classes in column]
+        name: [JOINER.join(map(str, sorted(own))) or blank.get(name, "") for own in column]
         for name, column in columns.items()
     }
 

@@ -12,7 +12,7 @@ import pytest
 import yaml
 
 from pipelinelib.workflow.study import Study
-from tests.samples import papers, read_table, write_table
+from tests.samples import papers, read_table, tagged, write_table
 from tests.studies import ROOT, Checkout
 
 pytestmark = pytest.mark.system
@@ -37,7 +37,9 @@ def shrunken_project(folder, data):
     project.edit("benchmarks/tasks.py", "MANY_ROWS = 200_000", "MANY_ROWS = 1000")
     project.edit("benchmarks/tasks.py", "(50_000, 30_000, 1000, 12)", "(500, 300, 20, 12)")
     project.edit("benchmarks/encoders.py", "range(5)", "range(2)")
-    (folder / "tasks").symlink_to(data / "collections/tasks")
+    shutil.copytree(data / "collections/tasks", folder / "tasks", copy_function=shutil.copyfile)
+    for file in folder.glob("tasks/modapte-*"):
+        pd.read_csv(file)[:300].to_csv(file, index=False)
     for old, new in (
         ("folds: 10", "folds: 2"),
         ("population: 100", "population: 10"),
@@ -54,6 +56,8 @@ def shrunken_project(folder, data):
     (folder / "studies/paper.yaml").write_text(yaml.safe_dump(paper))
     for name in ("papers.csv", "new_papers.csv", "vispubdata-1990-2015.csv"):
         shutil.copy(data / "collections/raw/vispubdata-1990-2015.csv", folder / name)
+    tags = [{"text": text, "label": own} for text, own in zip(*tagged(0, 200), strict=True)]
+    write_table(folder / "tags.csv", tags)
     return folder
 
 
