@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any
 
@@ -21,10 +22,10 @@ ITEMS = rf"\s*+(?:(?:{ITEM})(?:\s*+,\s*+|\s++|(?=[\])}}])))*+"
 PRINTED_LIST = re.compile(rf"\[{ITEMS}\]|c?\((?=['\"]){ITEMS}\)|\{{(?=['\"]){ITEMS}\}}")
 OTHER_EMPTY_LISTS = ("()", "{}", "set()", "c()", "character(0)")
 FLAGS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "1.00", "1,00", "true", "yes", "y", "x", "✓"), True),
-    **dict.fromkeys(("0", "0.0", "0,0", "0.00", "0,00", "false", "no", "n"), False),
+    **dict.fromkeys(("1", "true", "yes", "y", "x", "✓"), True),
+    **dict.fromkeys(("0", "false", "no", "n"), False),
 }
-NO_YEAR = ("", "na", "n/a", "nan", "nat", "<na>", "null", "none", "-", "n.d.")
+NO_VALUE = ("", "na", "n/a", "nan", "nat", "<na>", "null", "none", "-", "n.d.")
 MONTH, DAY = "(?:0[1-9]|1[0-2])", "(?:0[1-9]|[12][0-9]|3[01])"
 COMPACT_DATES = (
     re.compile(rf"((?:19|20)[0-9]{{2}}){MONTH}(?:{DAY}(?:[0-9]{{4}}(?:[0-9]{{2}})?)?)?(?![0-9])"),
@@ -103,11 +104,14 @@ def as_labels(cell: Any) -> Labels:
 def as_flag(cell: Any) -> bool | None:
     """Whether a label applies, going by a cell of its own column. None if that is blank."""
     text = as_text(cell).strip()
-    if not text:
+    if text.casefold() in NO_VALUE:
         return None
-    if text.casefold() not in FLAGS:
-        raise CellError(f"holds {text[:40]!r}, and a column for one label must hold 0 or 1.")
-    return FLAGS[text.casefold()]
+    if text.casefold() in FLAGS:
+        return FLAGS[text.casefold()]
+    with suppress(ValueError):
+        if (number := float(text.replace(",", "."))) in (0, 1):
+            return bool(number)
+    raise CellError(f"holds {text[:40]!r}, and a column for one label must hold 0 or 1.")
 
 
 def as_list(cell: Any) -> list[str]:
@@ -120,7 +124,7 @@ def as_list(cell: Any) -> list[str]:
 def as_year(cell: Any) -> int | None:
     """From a year, a date with or without separators, or a Unix time in any unit."""
     text = as_text(cell).strip()
-    if text.casefold() in NO_YEAR:
+    if text.casefold() in NO_VALUE:
         return None
     for pattern in COMPACT_DATES:
         if found := pattern.match(text):

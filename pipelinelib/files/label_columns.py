@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 
-from pipelinelib.files.cells import FLAGS, as_text
+from pipelinelib.files.cells import CellError, as_flag
 from pipelinelib.files.columns import Cells, Columns
 from pipelinelib.files.record import Labels, folded, tidy
 
@@ -22,9 +22,12 @@ class FlagCensus:
                 column = cells.columns[name]
                 typed = Counter(str(c) if isinstance(c, list | dict) else c for c in column)
                 for cell, times in typed.items():
-                    text = as_text(cell).strip() if not isinstance(cell, bytes) else "bytes"
-                    self._filled[name] += times * bool(text)
-                    self._flags[name] += times * (text.casefold() in FLAGS)
+                    try:
+                        is_filled = as_flag(cell) is not None
+                        self._flags[name] += times * is_filled
+                    except CellError:
+                        is_filled = True
+                    self._filled[name] += times * is_filled
 
     def are_flags(self, names: Sequence[str]) -> bool:
         filled = sum(self._filled[name] for name in names)

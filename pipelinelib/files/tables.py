@@ -37,6 +37,7 @@ READERS = {
 }
 SUFFIXES = tuple(READERS)
 FILES_COMPARED = 10
+COLUMNS_LISTED = 30
 
 labels_of_text = lru_cache(maxsize=4096)(as_labels)
 flag_of_text = lru_cache(maxsize=64)(as_flag)
@@ -85,7 +86,8 @@ def settled_label_columns(members: list[Member], request: Request) -> tuple[Requ
     flags = [name for name in spare if counted and counted.are_flags([name])]
     if len(flags) < 2:
         return request, False
-    request.remarks.add(f"Took {len(flags)} columns of 0 and 1 for the labels", parts[0].place)
+    listed = ", ".join(map(repr, flags[:COLUMNS_LISTED])) + ", ..." * (len(flags) > COLUMNS_LISTED)
+    request.remarks.add(f"Took the columns {listed} for the labels", parts[0].place)
     return with_labels(flags), True
 
 

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from scipy.special import softmax
 
 from pipelinelib import CredenceClassifier, TextClassifier
 from pipelinelib.classifier import scorers, solver, training
-from pipelinelib.classifier.shortlist import shortlisted
+from pipelinelib.classifier.shortlist import list_length, shortlisted
 from tests.samples import counts, messages
 
 X, Y = counts(0, 4000, 600, 100, 0.02)
@@ -46,3 +47,10 @@ def test_a_model_is_the_same_for_any_number_of_threads(tmp_path):
     for threads in (1, 5):
         TextClassifier(n_jobs=threads).fit(texts, labels).save(tmp_path / str(threads))
     assert (tmp_path / "1").read_bytes() == (tmp_path / "5").read_bytes()
+
+
+def test_several_labels_are_listed_however_low_their_votes():
+    votes = np.random.default_rng(0).normal(size=(2, 50, 100)).astype(np.float32)
+    y = sparse.csr_array(votes.sum(axis=0) < -2.5)
+    listed = shortlisted(votes, np.ones(2), y, None, list_length(y))
+    assert (listed.are_labels(y).sum(axis=1) == y.sum(axis=1)).all()

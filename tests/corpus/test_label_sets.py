@@ -75,7 +75,7 @@ def test_a_reuters_story_has_no_topic_only_if_it_was_indexed(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("yes", "no"), [(1, 0), (True, False), (1.0, 0.0), ("x", ""), ("Yes", "no")]
+    ("yes", "no"), [(1, 0), (True, False), (1.0, 0.0), ("1.0E+00", "NA"), ("x", ""), ("Yes", "no")]
 )
 @pytest.mark.parametrize("ending", ["csv", "parquet", "xlsx", "json"])
 def test_a_column_for_each_label_is_named_or_found(tmp_path, yes, no, ending):
@@ -127,8 +127,8 @@ def test_folds_are_even_in_every_label_and_keep_groups_whole(seed, piles):
     fold = deal(sparse.csr_array(y), piles, seed)
     in_folds = np.array([y[fold == pile].sum(axis=0) for pile in range(piles)])
     assert np.ptp(in_folds, axis=0).max() <= 2
-    groups = rng.integers(200, size=400)
+    groups = rng.permutation(400) // 2
     fold = deal(sparse.csr_array(y), piles, seed, groups)
     assert len(set(zip(groups, fold, strict=True))) == len(set(groups))
     in_folds = np.array([y[fold == pile].sum(axis=0) for pile in range(piles)])
-    assert np.ptp(in_folds[:, 3:], axis=0).max() <= 3
+    assert (np.ptp(in_folds[:, 4:], axis=0) <= 2).all()
