@@ -32,3 +32,4 @@ dependencies:
       - tokenizers==0.23.3
       - tqdm==4.70.2
       - urllib3==2.8.1
+      - xlsxwriter==3.3.8

@@ -54,8 +54,8 @@ def as_rows(parts: Sequence[Records], first_number: int) -> Rows:
         for number, given in enumerate(rows["id"], first_number)
     )
     order = ("id", "has_id", "labels", "year", "authors", "references", "group", "text", "place")
-    has_vectors = any(vector is not None for vector in rows["vector"])
-    return {name: rows[name] for name in (*order, *["vector"] * has_vectors)}
+    optional = [name for name in ("vector", "cells") if any(x is not None for x in rows[name])]
+    return {name: rows[name] for name in (*order, *optional)}
 
 
 def objects(values: Iterable[Any]) -> NDArray:

@@ -13,6 +13,7 @@ class Cells(NamedTuple):
 
     places: list[str]
     columns: dict[str, list[Any]]  # under the names that were asked for
+    whole: list[Any] | None = None  # a dict of each row's cells, if that was asked for
 
 
 class MissingColumnError(InputError):
@@ -26,6 +27,7 @@ class Columns:
 
     def __init__(self, request: Request) -> None:
         options = request.options
+        self.keeps_cells = request.keeps_cells
         self.text = options.text
         self.id = "id" if options.id is None else options.id
         required = [

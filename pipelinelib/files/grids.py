@@ -42,7 +42,19 @@ def grid_cells(
     header = top[0] if has_header else [str(number + 1) for number in range(len(top[0]))]
     for chunk in chunks(document_rows(body, header, positions, first_text, request)):
         wanted = {name: [cells[i] for _, cells in chunk] for name, i in positions.items()}
-        yield Cells([place for place, _ in chunk], wanted)
+        whole = None
+        if columns.keeps_cells:
+            names = distinct_names(header)
+            whole = [dict(zip(names, cells, strict=False)) for _, cells in chunk]
+        yield Cells([place for place, _ in chunk], wanted, whole)
+
+
+def distinct_names(header: Sequence[str]) -> list[str]:
+    """A blank or repeated name gains its column's number."""
+    return [
+        name if name.strip() and name not in header[:position] else f"{name} {position + 1}".strip()
+        for position, name in enumerate(header)
+    ]
 
 
 def as_top(rows: list[Row]) -> list[list[str]]:

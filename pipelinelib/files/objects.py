@@ -22,7 +22,8 @@ def object_cells(rows: Iterable[tuple[str, Any]], place: str, columns: Columns) 
             if name in found or any(cell is not MISSING for cell in cells):
                 found.add(name)
                 wanted[name] = [None if cell is MISSING else cell for cell in cells]
-        yield Cells([row_place for row_place, _ in chunk], wanted)
+        whole = [row for _, row in chunk] if columns.keeps_cells else None
+        yield Cells([row_place for row_place, _ in chunk], wanted, whole)
     if names or found:
         columns.require(found, names, place)
 

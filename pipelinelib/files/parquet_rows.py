@@ -39,14 +39,15 @@ def table_cells(table: Any, member: Member, request: Request, columns: Columns) 
     label, *other_labels = request.options.label
     classes = class_names(schema, stored[label]) if label in stored and not other_labels else None
     passed = 0
-    for batch in table.iter_batches(BATCH_ROWS, columns=outermost):
+    for batch in table.iter_batches(BATCH_ROWS, columns=None if columns.keeps_cells else outermost):
         numbers = range(passed + 1, passed + len(batch) + 1)
         places = [f"{member.place}, row {number}" for number in numbers]
         wanted = {name: column_of(batch, path) for name, path in stored.items()}
         if classes:
             wanted[label] = list(map(named_classes, wanted[label], repeat(classes), places))
         passed += len(batch)
-        yield Cells(places, wanted)
+        whole = batch.to_pylist(maps_as_pydicts="lossy") if columns.keeps_cells else None
+        yield Cells(places, wanted, whole)
 
 
 def column_of(batch: pa.RecordBatch, path: str) -> list[Any]:

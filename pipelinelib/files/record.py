@@ -22,6 +22,7 @@ class Record(NamedTuple):
     year: int | None = None
     group: str | None = None
     vector: Any = None  # an array of the user's own, empty if its cell is; None with no such column
+    cells: dict[str, Any] | None = None  # all of a table's row, if that was asked for
 
 
 class Records(NamedTuple):
@@ -36,6 +37,7 @@ class Records(NamedTuple):
     year: Sequence[int | None]
     group: Sequence[str | None]
     vector: Sequence[Any]
+    cells: Sequence[dict[str, Any] | None]
 
 
 def chunks(rows: Iterable[T]) -> Iterator[list[T]]:

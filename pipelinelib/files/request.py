@@ -48,6 +48,7 @@ class Request:
 
     options: FileOptions
     labelled: bool  # whether labels are wanted
+    keeps_cells: bool = False  # whether all of each row's cells are wanted too
     remarks: Remarks = field(default_factory=Remarks)
     encodings: dict[str, str] = field(default_factory=dict)  # by place
 

@@ -21,6 +21,11 @@ def inert(value: Any) -> Any:
     return value
 
 
+def as_given(cell: str) -> str:
+    """The inverse of `inert`."""
+    return cell.removeprefix("'") if FORMULA.match(cell) else cell
+
+
 def inert_column(cells: Sequence[Any]) -> Sequence[Any]:
     """As `inert` for each cell, but one search clears a whole column of harmless text."""
     try:
@@ -31,11 +36,14 @@ def inert_column(cells: Sequence[Any]) -> Sequence[Any]:
 
 
 def write_batches(
-    path: Path, header: Sequence[str], batches: Iterable[Iterable[Sequence[Any]]]
+    path: Path,
+    header: Sequence[str],
+    batches: Iterable[Iterable[Sequence[Any]]],
+    separator: str = ",",
 ) -> None:
     """Each batch of rows comes as its columns."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\r\n")
+        writer = csv.writer(file, delimiter=separator, lineterminator="\r\n")
         writer.writerow(map(inert, header))
         for columns in batches:
             writer.writerows(zip(*map(inert_column, columns), strict=True))
@@ -53,4 +61,4 @@ def read_csv(path: Path) -> Iterator[dict[str, str]]:
     """The rows of a file from `write_csv`, as they were given."""
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            yield {k: v.removeprefix("'") if FORMULA.match(v) else v for k, v in row.items()}
+            yield {name: as_given(cell) for name, cell in row.items()}

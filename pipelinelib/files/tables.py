@@ -112,8 +112,11 @@ def cells_of(member: Member, request: Request) -> Iterator[Cells]:
     columns = Columns(request)
     in_path = partition_cells(member, columns)
     columns.required = [name for name in columns.required if name not in in_path]
-    for places, found in READERS.get(member.suffix, delimited_cells)(member, request, columns):
-        yield Cells(places, {name: [cell] * len(places) for name, cell in in_path.items()} | found)
+    for places, found, whole in READERS.get(member.suffix, delimited_cells)(
+        member, request, columns
+    ):
+        found = {name: [cell] * len(places) for name, cell in in_path.items()} | found
+        yield Cells(places, found, whole and [in_path | row for row in whole])
 
 
 def partition_cells(member: Member, columns: Columns) -> dict[str, Any]:
@@ -166,6 +169,7 @@ def as_records(cells: Cells, id_column: str, request: Request, are_flags: bool =
         converted(options.year, as_year, None),
         converted(options.group, lambda cell: folded(as_text(cell)) or None, None),
         converted(options.vectors, as_vector, None),
+        cells.whole or [None] * len(places),
     )
 
 
