@@ -12,7 +12,10 @@ def main(
 ) -> None:
     """Make up a collection of papers."""
     rows = all_rows(as_columns(generate_papers(Generated.checked(generate))), PLACE)
-    collect(rows, PLACE, Reading.checked(settings)).save(documents, vocabulary, reading)
+    notes = [f"Read {len(rows):,} documents from {PLACE}."]
+    collect(rows, PLACE, Reading.checked(settings), remarks=notes).save(
+        documents, vocabulary, reading
+    )
 
 
 if __name__ == "__main__":

@@ -23,10 +23,12 @@ from pipelinelib.corpus.batches import (
     stated_counts,
 )
 from pipelinelib.corpus.documents import Documents, as_table, strings
+from pipelinelib.corpus.fingerprints import row_keys
 from pipelinelib.corpus.labels import (
     all_labels,
     class_sizes_sentence,
     label_counts_sentence,
+    misspellings,
     refuse_non_labels,
     resolve_labels,
     wanted_classes,
@@ -60,11 +62,21 @@ def read_collection(
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
 ) -> Collected:
-    request = Request(reading, labelled=True)
+    rows, format_name, notes = read_rows(path, reading)
+    return collect(rows, path.name, reading, format_name, notes, citation_file, coauthor_file)
+
+
+def read_rows(
+    path: Path, reading: Reading, keeps_cells: bool = False
+) -> tuple[pd.DataFrame, str, list[str]]:
+    """All the rows of a file, the name of its format, and notes on the reading."""
+    request = Request(reading, labelled=True, keeps_cells=keeps_cells)
     with open_records(path, request) as (name, records):
         rows = all_rows(records, path.name)
-    remarks = request.remarks.sentences()
-    return collect(rows, path.name, reading, name, remarks, citation_file, coauthor_file)
+    if name in COUNTED_FORMATS:  # their text is not kept
+        rows["row_key"] = row_keys(rows)
+    read = f"Read {counted(len(rows), 'document')} from {path.name}."
+    return rows, name, [read, *request.remarks.sentences()]
 
 
 def all_rows(records: Iterable[Records], place: str) -> pd.DataFrame:
@@ -85,7 +97,7 @@ def collect(
 ) -> Collected:
     """From all the rows of a file to the documents that can be learnt from or classified."""
     kind = FORMATS[format_name]
-    notes = [f"Read {counted(len(rows), 'document')} from {place}.", *remarks]
+    notes = list(remarks)
     refuse_repeated_ids(rows)
     notes += settle_labels(rows, place, reading)
     if reading.authors and reading.author_separator is None:
@@ -221,6 +233,10 @@ def summary(documents: Documents, reading: Reading) -> list[str]:
         f"{counted(len(sizes), 'class', 'classes')}, "
         f"with {counted(len(documents.vocabulary), 'term')}.",
         class_sizes_sentence(sizes),
+    ]
+    notes += [
+        f"The rare label {typo!r} may be a misspelling of {meant!r}."
+        for typo, meant in misspellings(sizes).items()
     ]
     if reading.multi_label:
         notes.append(label_counts_sentence(labelled))

@@ -22,6 +22,7 @@ TEXTS = pa.list_(pa.string())
 COLUMN_TYPES = {
     "label": pa.string(),
     "labels": TEXTS,
+    "overruled": TEXTS,
     "text": pa.large_string(),
     "year": pa.int32(),
     "authors": TEXTS,
@@ -64,7 +65,7 @@ class Documents:
         """Only the terms that occur, in sorted order."""
         return Documents(self.rows, *with_sorted_terms(self.X, self.vocabulary), self.tokens)
 
-    def save(self, documents: Path, vocabulary: Path) -> None:
+    def save(self, documents: Path, vocabulary: Path | None = None) -> None:
         rows = self.rows.assign(excerpt=excerpts(self.rows), **self._keys())
         columns = {
             name: pa.array(rows[name], COLUMN_TYPES.get(name), from_pandas=True) for name in rows
@@ -72,7 +73,8 @@ class Documents:
         for name, values in (("terms", self.X.indices.astype(np.int32)), ("counts", self.X.data)):
             columns[name] = pa.ListArray.from_arrays(self.X.indptr.astype(np.int32), values)
         parquet.write(documents, pa.table(columns))
-        parquet.write(vocabulary, pa.table({"term": pa.array(self.vocabulary, pa.string())}))
+        if vocabulary:
+            parquet.write(vocabulary, pa.table({"term": pa.array(self.vocabulary, pa.string())}))
 
     def _keys(self) -> dict[str, NDArray]:
         """Signatures by which to know a document again in another collection."""

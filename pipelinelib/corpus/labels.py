@@ -3,6 +3,8 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -18,12 +20,19 @@ SEMICOLON = re.compile(r"(?<!&amp)(?<!&gt)(?<!&lt)(?<!&quot);")
 TIGHT_COMMA = re.compile(r",(?! )")
 BAR = re.compile(r"\|")
 SEPARATORS = (SEMICOLON, BAR, TIGHT_COMMA, re.compile(", "), re.compile("#"))
+DIGITS = re.compile("[0-9]+")
+MISSPELLING_LIKENESS = 0.8
+SHORTEST_MISSPELLING = 3
+MOST_MISSPELT = 5  # documents with one misspelling
+TIMES_COMMONER = 10
+MOST_SPELLINGS_CHECKED = 200
 FEWEST_JUDGED = 20
 MOST_FRACTIONS = 50
 CLASSES_LISTED = 20
 EXTREMES_LISTED = 6
 
 
+@lru_cache(maxsize=1 << 16)
 def class_key(label: str) -> str:
     """Letter case, spacing, a closing full stop and `.0` do not make another class."""
     key = folded(label).removesuffix(".") or label
@@ -144,6 +153,30 @@ def refuse_non_labels(classes: Sequence[Labels], place: str, column: str) -> Non
             f"{len(sizes):,} different values, such as {examples}. "
             "Set `label` to a column of classes."
         )
+
+
+def resembled(name: str, classes: Iterable[str]) -> str | None:
+    """The class of which `name` looks like a misspelling. Other digits make another class."""
+    key = class_key(name)
+    digits = DIGITS.findall(key)
+    candidates = {
+        other: own
+        for own in classes
+        if abs(len(other := class_key(own)) - len(key)) <= 1 and DIGITS.findall(other) == digits
+    }
+    near = get_close_matches(key, candidates, 1, MISSPELLING_LIKENESS)
+    return candidates[near[0]] if near and len(key) >= SHORTEST_MISSPELLING else None
+
+
+def misspellings(sizes: Mapping[str, int]) -> dict[str, str]:
+    """Under each very rare class, the much larger one that its name resembles."""
+    found = {}
+    rare = [name for name, size in sizes.items() if size <= MOST_MISSPELT]
+    for name in rare[:MOST_SPELLINGS_CHECKED]:
+        larger = (other for other, size in sizes.items() if size >= TIMES_COMMONER * sizes[name])
+        if meant := resembled(name, larger):
+            found[name] = meant
+    return found
 
 
 def wanted_classes(wanted: Sequence[Any], present: set[str], place: str) -> set[str]:

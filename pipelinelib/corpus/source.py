@@ -85,6 +85,7 @@ class Collection(Location, Reading):
     citation_file: Location | None = None
     coauthor_file: Location | None = None
     unlabelled: LocalPath | None = None
+    corrections: Annotated[list[LocalPath], BeforeValidator(as_several)] = []
     encoder: Annotated[str | None, BeforeValidator(encoder_name)] = None
 
     def origins(self) -> dict[str, object]:
@@ -132,4 +133,5 @@ class Collection(Location, Reading):
     def local_paths(self) -> list[str]:
         """The user's own files and folders that it names."""
         paths = [place.path for place in self.locations.values()]
+        paths += self.corrections
         return list(filter(None, [*paths, self.unlabelled, self.stop_file, self.encoder_folder]))
