@@ -66,6 +66,12 @@ class Blend:
         scores = np.einsum("dvc,v->dc", held_out.votes, self.weights.astype(np.float32))
         return scores + np.column_stack([self.bias[held_out.classes], held_out.rest_bonus])
 
+    def leads(self, held_out: Shortlist) -> NDArray:
+        """As in `Judgement`."""
+        mean = np.einsum("dv,v->d", held_out.mean_votes, self.weights) + self.bias.mean()
+        leads = self.scores(held_out)[:, :-1].max(axis=1) - mean
+        return np.where(held_out.has_evidence, leads, -np.inf)
+
     def contest(self, held_out: Shortlist, y: NDArray) -> Contest:
         """Each document's one label against its listed rivals."""
         own = np.einsum("dv,v->d", held_out.label_votes, self.weights) + self.bias[y]

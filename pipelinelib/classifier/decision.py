@@ -17,7 +17,7 @@ LONGEST_ODDS = 80  # as a logarithm; single precision overflows not far beyond
 class Answers:
     scores: NDArray  # (documents, classes): log probabilities, but for a constant in each row
 
-    @property
+    @cached_property
     def probabilities(self) -> NDArray:
         return softmax(self.scores)
 
@@ -30,6 +30,11 @@ class Answers:
     def predicted(self) -> NDArray:
         """In the form of a `y`."""
         return self.best
+
+    @property
+    def confidence(self) -> NDArray:
+        """The probability that each document's answer is right."""
+        return self.probabilities.max(axis=1)
 
     @cached_property
     def leaders(self) -> NDArray:

@@ -14,6 +14,7 @@ from pipelinelib.corpus.pairs import PairCounts
 from pipelinelib.corpus.tokenise import Tokens
 from pipelinelib.credibility.links import LINK_COLUMNS, Link, as_links
 from pipelinelib.encoders.encoder import Encoder
+from pipelinelib.hashing import row_signatures, string_hashes
 
 if TYPE_CHECKING:  # it imports pandas
     from pipelinelib.corpus.documents import Documents
@@ -101,6 +102,10 @@ class Examples:
             links=picked(self.links),
             groups=None if self.groups is None else self.groups[rows],
         )
+
+    def signatures(self) -> NDArray:
+        """Equal for documents with the same counts of the same terms, and 0 for one with none."""
+        return row_signatures(self.counts, string_hashes(self.vocabulary or ()))
 
     def all_links(self) -> list[Link]:
         return [Link()] * len(self) if self.links is None else self.links

@@ -24,6 +24,7 @@ from pipelinelib.classifier.multi_label import MultiLabel
 from pipelinelib.classifier.phrases import Letters, Pairs
 from pipelinelib.classifier.scorers import Linear, LogFactor
 from pipelinelib.classifier.terms import Terms
+from pipelinelib.classifier.track_record import TrackRecord
 from pipelinelib.classifier.version1 import migrated, unknown_part
 from pipelinelib.credibility.links import LINK_COLUMNS
 from pipelinelib.encoders.encoder import Encoder
@@ -43,6 +44,7 @@ DECIDING = (
     Neighbours,
     SingleLabel,
     MultiLabel,
+    TrackRecord,
 )
 PARTS: dict[str, Any] = {part.kind: part for part in (*FEATURES, *DECIDING)}
 SPARSE_ARRAYS = ("data", "indices", "indptr")

@@ -34,6 +34,15 @@ class LabelSets:
         """In the form of a `y`."""
         return sparse.csr_array(self.chosen)
 
+    @property
+    def confidence(self) -> NDArray:
+        """The probability that each document's whole set is right."""
+        return set_confidence(self.chosen, self.probabilities)
+
+
+def set_confidence(chosen: NDArray, probabilities: NDArray) -> NDArray:
+    return np.where(chosen, probabilities, 1 - probabilities).prod(axis=1)
+
 
 class Cases(NamedTuple):
     """Held-out documents' listed classes. Each field has the shape (documents, listed)."""

@@ -25,6 +25,7 @@ class Shortlist(NamedTuple):
     votes: NDArray  # (documents, voters, listed + 1)
     rest_bonus: NDArray  # what the rest gain over their mean vote, by being many
     label_votes: NDArray  # (documents, voters), whether or not it is listed; 0 for several labels
+    mean_votes: NDArray  # (documents, voters), over all the classes
     has_evidence: NDArray  # whether the other folds have any of a document's terms or links
 
     def where(self, chosen: NDArray) -> "Shortlist":
@@ -71,7 +72,10 @@ def shortlisted(
         rest_bonus = highest + np.log(total) - np.einsum("vd,v->d", rest_votes, usual)
     kept = np.concatenate([votes[:, rows[:, None], listed], rest_votes[:, :, None]], axis=2)
     label_votes = np.zeros_like(rest_votes) if is_multi_label(y) else votes[:, rows, y]
-    return Shortlist(listed, kept.transpose(1, 0, 2), rest_bonus, label_votes.T, has_evidence)
+    means = votes.mean(axis=2).T
+    return Shortlist(
+        listed, kept.transpose(1, 0, 2), rest_bonus, label_votes.T, means, has_evidence
+    )
 
 
 def leading(scores: NDArray, number: int) -> NDArray:

@@ -10,7 +10,7 @@ from scipy import sparse
 from pipelinelib.classifier.blend import Blend
 from pipelinelib.classifier.decision import Leads, SingleLabel
 from pipelinelib.classifier.held_out import TrainingSet
-from pipelinelib.classifier.multi_label import Cases, MultiLabel
+from pipelinelib.classifier.multi_label import Cases, MultiLabel, set_confidence
 from pipelinelib.classifier.shortlist import Shortlist, in_batches, spread
 from pipelinelib.corpus.label_sets import Targets, is_multi_label
 from pipelinelib.threads import in_threads
@@ -28,6 +28,12 @@ class Guesses(NamedTuple):
 
     best: NDArray
     confidence: NDArray
+
+    def of_whole_answers(self) -> NDArray:
+        """The probability that each document gets exactly its labels."""
+        if self.best.ndim == 1:
+            return self.confidence
+        return set_confidence(self.best != NOT_GIVEN, self.confidence)
 
     def predicted(self, classes: int) -> Targets:
         return self.best if self.best.ndim == 1 else given_matrix(self.best, classes)
@@ -110,7 +116,7 @@ def one_label(
 
     def decided(rows: NDArray, whole: NDArray) -> Guesses:
         answers = decision.answers(whole, votes.has_evidence[rows])
-        return Guesses(answers.best, answers.probabilities.max(axis=1))
+        return Guesses(answers.best, answers.confidence)
 
     return decision, Guesses(*over_all_classes(decided))
 

@@ -1,9 +1,12 @@
 """A share, such as an accuracy, and how sure it is."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Z_95 = 1.96
+SHARED_TRAINING = 2  # Nadeau and Bengio: folds that share training data about double the variance
 
 
 def share_with_interval(
@@ -21,7 +24,11 @@ def share_with_interval(
         size = 1 / np.sum(np.bincount(groups, weights) ** 2)
     else:
         size = min(share * (1 - share) / variance, 1 / np.sum(weights**2))
-    slack = inflation * Z_95**2 / size
+    return share, *wilson(share, inflation * Z_95**2 / size)
+
+
+def wilson(share: Any, slack: Any) -> tuple[Any, Any]:
+    """The ends of Wilson's interval. `slack` is z squared over the number of trials."""
     middle = (share + slack / 2) / (1 + slack)
-    reach = np.sqrt(slack * max(share * (1 - share), 0) + slack**2 / 4) / (1 + slack)
-    return share, max(middle - reach, 0), min(middle + reach, 1)
+    reach = np.sqrt(slack * np.maximum(share * (1 - share), 0) + slack**2 / 4) / (1 + slack)
+    return np.maximum(middle - reach, 0), np.minimum(middle + reach, 1)
