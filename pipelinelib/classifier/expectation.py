@@ -7,19 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pipelinelib.classifier.checks import FEWEST_TESTED
 from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED
 from pipelinelib.classifier.held_out import TrainingSet
 from pipelinelib.classifier.training import USUAL_FOLDS, Trained
 from pipelinelib.classifier.tuning import NOT_GIVEN, Guesses
-from pipelinelib.corpus.copies import copies_sentences, first_copies
-from pipelinelib.corpus.label_sets import is_multi_label, set_numbers
+from pipelinelib.corpus.copies import copies_sentences
+from pipelinelib.corpus.label_sets import is_multi_label
 from pipelinelib.errors import counted
 from pipelinelib.stats.label_sets import Agreement, both_f1s
-from pipelinelib.stats.proportions import share_with_interval
+from pipelinelib.stats.proportions import SHARED_TRAINING, share_with_interval
 
 ACCEPTED_SHARES = (0.9, 0.75, 0.5, 0.25)
-FEWEST_TESTED = 10
-SHARED_TRAINING = 2  # Nadeau and Bengio: folds that share training data about double the variance
 MOST_FOLDS = 10
 STEEP_BELOW = 5000  # documents; beyond that, leaving a third out costs little accuracy
 FOLD_BUDGET = 25_000_000  # folds x stored counts x classes: about a second's work
@@ -51,11 +50,8 @@ def micro_f1_interval(
 
 
 def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[Any]) -> list[str]:
-    # A text that is there ten times is still one test.
-    labels = set_numbers(data.y)
-    copy_and_label = first_copies(data.blocks["terms"].values) * (labels.max() + 1) + labels
-    distinct = np.unique(copy_and_label, return_index=True)[1]
-    y = data.y[distinct]
+    distinct = data.tested_rows
+    y = data.checks.y[distinct]
     weights = data.importance[distinct]
     answers = Guesses(*(column[distinct] for column in trained.as_new))
     predicted = answers.predicted(len(classes))
@@ -78,6 +74,7 @@ def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[An
     ]
     if interval[1] <= majority:
         sentences.append("The model is not clearly better than that.")
+    sentences += correction_sentences(data)
     if unjudged := np.flatnonzero(~data.testable_classes()).tolist():
         sentences.append(
             f"{counted(len(unjudged), 'class', 'classes')}, such as {classes[unjudged[0]]!r}, "
@@ -100,6 +97,23 @@ def held_out_sentences(data: TrainingSet, trained: Trained, classes: Sequence[An
         right = y[rows, answers.best[rows, columns]]
         confidence = answers.confidence[rows, columns]
         sentences += threshold_sentences(confidence, right, weights[rows], "the labels given")
+    return sentences
+
+
+def correction_sentences(data: TrainingSet) -> list[str]:
+    checks = data.checks
+    sentences = []
+    if taken := np.count_nonzero(checks.took_suggestion):
+        treatment = "leave those rows out"
+        if np.any(checks.took_suggestion & checks.is_tested):
+            treatment = "go by their earlier labels, as hardly any suggestion was turned down"
+        sentences.append(
+            f"{counted(taken, 'correction')} took Credence's own suggestion, which is no test of "
+            f"it. The model learns from them, but these figures {treatment}."
+        )
+    if picked := np.count_nonzero(~checks.is_tested & ~checks.took_suggestion):
+        documents = counted(picked, "document")
+        sentences.append(f"The figures leave out {documents} that `next` picked for being hard.")
     return sentences
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from pipelinelib.classifier.checks import Checks
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
 from pipelinelib.classifier.lesson import Lesson
@@ -25,8 +26,8 @@ from pipelinelib.classifier.shortlist import (
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import Voter
 from pipelinelib.classifier.weighting import Blocks, for_entries
-from pipelinelib.corpus.copies import merged_groups, near_copy_groups
-from pipelinelib.corpus.label_sets import Targets, as_matrix, is_multi_label
+from pipelinelib.corpus.copies import first_copies, merged_groups, near_copy_groups
+from pipelinelib.corpus.label_sets import Targets, as_matrix, is_multi_label, set_numbers
 from pipelinelib.corpus.limits import MAX_SCORES
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.errors import InputError
@@ -45,6 +46,7 @@ class TrainingSet:
     importance: NDArray  # each document's weight; their mean is 1
     copies: NDArray  # equal for near-copies
     groups: NDArray  # equal for documents that no split may part
+    checks: Checks
 
     @classmethod
     def of(
@@ -54,6 +56,7 @@ class TrainingSet:
         terms: Terms,
         weights: NDArray | None = None,
         copies: NDArray | None = None,
+        checks: Checks | None = None,
     ) -> Self:
         """`y` numbers the classes from 0. `weights` are above 0, and only their ratios matter.
 
@@ -69,7 +72,9 @@ class TrainingSet:
         if examples.groups is not None and examples.groups.shape != (documents,):
             raise InputError(f"groups has shape {examples.groups.shape}, and X {documents} rows.")
         groups = merged_groups(copies, examples.groups)
-        return cls(examples, featuriser, blocks, y, importance, copies, groups)
+        return cls(
+            examples, featuriser, blocks, y, importance, copies, groups, checks or Checks.none(y)
+        )
 
     def __len__(self) -> int:
         return len(self.importance)
@@ -98,6 +103,14 @@ class TrainingSet:
         """The last vote of every blend, centred on 0. The voters mostly treat all classes alike."""
         return np.log(self.sizes) - np.log(self.sizes).mean()
 
+    @cached_property
+    def tested_rows(self) -> NDArray:
+        """Those by which to judge the model. A text that is there ten times is still one test."""
+        labels = set_numbers(self.checks.y)
+        copy_and_label = first_copies(self.blocks["terms"].values) * (labels.max() + 1) + labels
+        rows = np.flatnonzero(self.checks.is_tested)
+        return rows[np.unique(copy_and_label[rows], return_index=True)[1]]
+
     def require_something_to_learn(self) -> None:
         if not self.blocks["terms"].values.nnz:
             raise InputError("No labelled document has any term.")
@@ -106,6 +119,10 @@ class TrainingSet:
                 "All the documents are near-copies of each other, or share one `group`, so none "
                 "can be held out to test on."
             )
+
+    def as_tested(self) -> Self:
+        """Without the corrections that only took a suggestion."""
+        return self if self.checks.y is self.y else replace(self, y=self.checks.y)
 
     def without_years(self) -> Self:
         blocks = {name: block for name, block in self.blocks.items() if name != "year"}

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelinelib.classifier.checks import FEWEST_TESTED
 from pipelinelib.classifier.examples import Examples
-from pipelinelib.classifier.expectation import FEWEST_TESTED, accuracy_phrase, micro_f1_interval
+from pipelinelib.classifier.expectation import accuracy_phrase, micro_f1_interval
 from pipelinelib.classifier.held_out import TrainingSet
 from pipelinelib.classifier.training import Recipe, train
 from pipelinelib.corpus.label_sets import is_multi_label, renumbered, without_absent_classes
@@ -25,10 +26,12 @@ class NewestTest(NamedTuple):
 
 def newest_test(data: TrainingSet, recipe: Recipe, seed: int, class_weights: NDArray) -> NewestTest:
     """Learn from the older documents, and test on the last years that hold a tenth of them all."""
+    data = data.as_tested()
     years = np.array([link.year for link in data.examples.all_links()], float)
     first = int(np.nanquantile(years, 1 - NEWEST_SHARE, method="higher"))
     is_older = years < first
     is_tested = (years >= first) & ~np.isin(data.groups, data.groups[is_older])
+    is_tested &= data.checks.is_tested
     known, older_y = without_absent_classes(data.y[is_older])
     if min(is_older.sum(), is_tested.sum()) < FEWEST_TESTED or len(known) < 2:
         return NewestTest(
@@ -46,7 +49,7 @@ def newest_test(data: TrainingSet, recipe: Recipe, seed: int, class_weights: NDA
         ensemble = train(past, recipe, seed, class_weights=class_weights[known]).ensemble
         answers = ensemble.judge(newest).answers
         agreements.append(Agreement.of(y, renumbered(answers.predicted, known, len(class_weights))))
-        confidence.append(answers.probabilities.max(axis=1))
+        confidence.append(answers.confidence)
 
     weights = weights[is_tested]
     groups = data.groups[is_tested]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelinelib.classifier.checks import Checks
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.expectation import folds_for_estimate, held_out_sentences
 from pipelinelib.classifier.held_out import TrainingSet
@@ -29,7 +30,9 @@ ENGLISH_SHARE = 0.07
 
 
 def model_of_collection(collection: Labelled, intake: Mapping[str, Any], seed: int) -> Model:
-    return train_model(collection.examples, collection.labels, intake, seed, Recipe())
+    return train_model(
+        collection.examples, collection.labels, intake, seed, Recipe(), rows=collection.rows
+    )
 
 
 def train_model(
@@ -40,16 +43,17 @@ def train_model(
     recipe: Recipe,
     weights: NDArray | None = None,
     class_weights: NDArray | None = None,
+    rows: Any = None,
 ) -> Model:
     """`labels` is as in `Labelled`, and `intake` as in `Collected`.
 
-    `class_weights` are in the classes' sorted order.
+    `class_weights` are in the classes' sorted order. `rows` are as for `Checks.of`.
     """
     classes, y = numbered(labels)
     class_weights = np.ones(len(classes)) if class_weights is None else class_weights
     terms = Terms.of_intake(intake)
     seed = stream_seed(seed, "model")
-    data = TrainingSet.of(examples, y, terms, weights)
+    data = TrainingSet.of(examples, y, terms, weights, checks=Checks.of(rows, classes, y))
     data.require_something_to_learn()
     newest = NewestTest(False, [])
     if data.featuriser.years:
@@ -60,10 +64,19 @@ def train_model(
     names = classes.tolist()
     expectation = held_out_sentences(data, trained, names) + newest.sentences
     reading = dict(intake["reading"])
-    accuracy = Agreement.of(y, trained.as_new.predicted(len(names))).micro_f1(data.importance)
+    agreement = Agreement.of(data.checks.y, trained.as_new.predicted(len(names)))
+    accuracy = agreement.micro_f1(data.importance * data.checks.is_tested)
+    seen = np.unique(data.examples.signatures())
     sizes = data.members.sum(axis=0)
     return Model(
-        trained.ensemble, names, sizes.tolist(), reading, intake["format"], expectation, accuracy
+        trained.ensemble,
+        names,
+        sizes.tolist(),
+        reading,
+        intake["format"],
+        expectation,
+        accuracy,
+        seen,
     )
 
 

@@ -1,7 +1,7 @@
 """Fitting the ensemble."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,9 +14,11 @@ from pipelinelib.classifier.features import KNOWN, NEW, UNLINKED, have_own_links
 from pipelinelib.classifier.held_out import TrainingSet, usual_weights
 from pipelinelib.classifier.multi_label import MultiLabel
 from pipelinelib.classifier.scorers import Linear, Scorer, merged
+from pipelinelib.classifier.track_record import TrackRecord, held_out_known_shares, telling_block
 from pipelinelib.classifier.tuning import Guesses, tune
 from pipelinelib.classifier.verdicts import contest_of, verdicts
 from pipelinelib.classifier.voters import Choice, chosen_voters
+from pipelinelib.stats.label_sets import Agreement
 from pipelinelib.threads import thread_count
 
 USUAL_FOLDS = 3
@@ -52,6 +54,8 @@ def train(
     folds: int = USUAL_FOLDS,
     class_weights: NDArray | None = None,
 ) -> Trained:
+    corrected = data
+    data = data.as_tested()
     voters = chosen_voters(recipe.voters, data.blocks)
     threads = thread_count(recipe.threads)
     fold_of = data.folds(folds, seed)
@@ -66,25 +70,51 @@ def train(
     usual = usual_weights(voters)
 
     tuned = {}
+    leads = {}
     held_out: dict[str, Guesses] = {}
     contest = None  # of each document in its own situation
     shortlists = data.held_out(voters, fold_of, variants, threads)
     for situation, votes in zip(could_be, shortlists, strict=True):
-        counts = votes.has_evidence & could_be[situation]
+        counts = votes.has_evidence & could_be[situation] & ~data.checks.are_known_wrong
         tuned[situation] = own = tune(data, usual, votes, counts, fold_of, class_weights, threads)
         held_out[situation] = rows_from(own.guesses, could_be[situation], held_out.get(UNLINKED))
+        leads[situation] = own.blend.leads(votes)
         contest = rows_from(contest_of(data, own.blend, votes), situations == situation, contest)
 
     trusted = np.ones(len(data), bool)
     if recipe.drop_noisy:
+        # Sharper verdicts would drop more, and leave the model surer than it was calibrated to be.
         trusted = trusted_labels(data, verdicts(data, contest, sharpen=False).credibility)
-    fitted = data.fit(voters, trusted, threads)
+    fitted = corrected.fit(voters, trusted, threads)
     most_weights = max(FEWEST_WEIGHTS_KEPT, WEIGHTS_PER_DOCUMENT * len(data))
     panels = {
         situation: panel_of(fitted, own.blend, data.log_priors, own.decision, most_weights)
         for situation, own in tuned.items()
     }
+    name = telling_block(data.blocks)
+    fewest = data.featuriser.fewest_holders.get(name, 1)
+    known = held_out_known_shares(data.blocks[name], fold_of, fewest)
+    for situation, own in tuned.items():
+        record = track_record(data, own.guesses, leads[situation], known, could_be[situation])
+        panels[situation] = replace(panels[situation], record=record)
     return Trained(Ensemble(data.featuriser, panels), held_out, situations)
+
+
+def track_record(
+    data: TrainingSet, guesses: Guesses, leads: NDArray, known: NDArray, counts: NDArray
+) -> TrackRecord:
+    """Of the tested documents that `counts` marks, or of them all if it marks none."""
+    rows = data.tested_rows
+    rows = rows[counts[rows]] if counts[rows].any() else rows
+    predicted = guesses.predicted(len(data.sizes))[rows]
+    return TrackRecord.fit(
+        leads[rows],
+        known[rows],
+        guesses.of_whole_answers()[rows],
+        Agreement.of(data.checks.y[rows], predicted).share == 1,
+        data.importance[rows],
+        data.groups[rows],
+    )
 
 
 def rows_from(columns: Any, chosen: NDArray, otherwise: Any) -> Any:

@@ -28,16 +28,29 @@ def contest_of(data: TrainingSet, blend: Blend, votes: Shortlist) -> Contest | C
     return Cases(votes.classes, scores, votes.are_labels(data.y), importance)
 
 
+def favourites(data: TrainingSet, contest: Any) -> Targets:
+    """What the blend would answer for each document."""
+    best = contest.scores.argmax(axis=1)
+    if not is_multi_label(data.y):
+        return contest.classes[np.arange(len(best)), best]
+    is_given = contest.scores > 0
+    is_given[np.arange(len(best)), best] |= data.all_have_labels
+    return given_matrix(np.where(is_given, contest.classes, NOT_GIVEN), len(data.shares))
+
+
 def verdicts(data: TrainingSet, contest: Any, sharpen: bool) -> Verdicts:
     """Nothing held out can speak for a class that cannot be tested, so it is not accused.
+    Nor is a label that a person has checked.
 
     `contest` is from `contest_of`. `sharpen` allows for single labels' being fitted with noise.
     """
     if is_multi_label(data.y):
         credibility, is_given = judge_label_sets(contest, data.shares, data.all_have_labels)
         given = np.where(is_given, contest.classes, NOT_GIVEN)
-        return Verdicts(credibility, given_matrix(given, len(data.shares)))
-    posterior = true_class_posterior(without_noise(contest) if sharpen else contest)
-    credibility = np.where(data.testable_classes()[data.y], posterior[:, 0], 1)
-    rival = np.where(contest.classes == data.y[:, None], -1, posterior).argmax(axis=1)
-    return Verdicts(credibility, contest.classes[np.arange(len(data)), rival])
+        suggested = given_matrix(given, len(data.shares))
+    else:
+        posterior = true_class_posterior(without_noise(contest) if sharpen else contest)
+        credibility = np.where(data.testable_classes()[data.y], posterior[:, 0], 1)
+        rival = np.where(contest.classes == data.y[:, None], -1, posterior).argmax(axis=1)
+        suggested = contest.classes[np.arange(len(data)), rival]
+    return Verdicts(np.where(data.checks.is_checked, 1, credibility), suggested)
