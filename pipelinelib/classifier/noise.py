@@ -1,16 +1,18 @@
 """How likely each document's one label is to be right, given held-out probabilities."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.optimize import minimize
+from scipy.special import log_expit
 
-from pipelinelib.classifier.decision import softmax
+from pipelinelib.classifier.decision import CALIBRATION_PULL, sigmoid, softmax
+from pipelinelib.stats.measures import log_odds
 
-MOST_SHARPENING = 10
+FAR_BEHIND = 30  # a score so much lower has no share in a softmax
+LEAST_NOISE = 3e-4
 MOST_NOISE = 0.3  # of each kind
 EM_ROUNDS = 20
 FIRST_NOISE = 0.1
@@ -18,7 +20,7 @@ RIGHT_LABELS_ASSUMED = 10  # in each class, so that a small one is not all noise
 # A confusion has a rate of its own if it is this far above chance, and this common.
 CLEAR_DEVIATIONS = 3
 CLEAR_DOCUMENTS = 2
-CLEAR_SHARE = 0.03
+CLEAR_SHARE = 0.06
 FEWEST_RIGHT = 0.05
 
 
@@ -52,34 +54,67 @@ class Confusions(NamedTuple):
 def without_noise(contest: Contest) -> Contest:
     """Scores of the true class. Those that were fitted to noisy labels are too timid for that.
 
-    They are sharpened as far as best explains the labels, given some share of them wrong
-    at random and some share given to the class's usual rival.
+    A class's log odds follow its lead over its rivals, and also its own score: a document that
+    fits two classes well is seldom mislabelled. The two weights are those that best explain the
+    labels, given some share of them wrong at random and some given to a class's usual rival.
     """
+    is_cell = np.isfinite(contest.scores)
+    leads = log_odds(np.maximum(contest.scores, contest.scores[is_cell].min() - FAR_BEHIND))[
+        is_cell
+    ]
+    own = contest.scores[is_cell]
+    features = np.array([leads, own - own.mean(), np.ones(len(own))])
+    # A label that is not also listed as its own rival was too unlikely to be, and would bias this.
+    counts = np.ones(is_cell.shape, bool)
+    counts[:, 0] = ~is_cell.all(axis=1)
+    is_label = np.broadcast_to(np.arange(is_cell.shape[1]) == 0, is_cell.shape)
+    counts &= is_cell
+    targets = np.array(
+        [np.full(counts.sum(), 1 / contest.classes.max()), are_usual_slips(contest)[counts]]
+    )
+    weights = fit_true_odds(features[:, counts[is_cell]], is_label[counts], targets)
+    scores = np.full(is_cell.shape, -np.inf)
+    scores[is_cell] = log_expit(np.einsum("fc,f->c", features, weights))
+    return contest._replace(scores=scores)
+
+
+def are_usual_slips(contest: Contest) -> NDArray:
+    """Whether each cell's class is the one that the document's best class is most often given."""
     y = contest.labels
     classes = contest.classes.max() + 1
-    predicted = contest.classes[np.arange(len(y)), contest.scores.argmax(axis=1)]
-    wrong = predicted != y
-    mistakes = sparse.csr_array(
-        (np.ones(wrong.sum()), (predicted[wrong], y[wrong])), (classes,) * 2
-    )
-    rival = np.where(np.diff(mistakes.indptr) > 0, mistakes.argmax(axis=1), -1)
-    rival_is_label = rival[contest.classes] == y[:, None]
+    best = contest.classes[np.arange(len(y)), contest.scores.argmax(axis=1)]
+    is_wrong = best != y
+    cells = best[is_wrong], y[is_wrong]
+    mistakes = sparse.csr_array((np.ones(is_wrong.sum()), cells), (classes, classes))
+    usual = np.where(np.diff(mistakes.indptr) > 0, mistakes.argmax(axis=1), -1)
+    return contest.classes == usual[best][:, None]
 
-    @lru_cache(maxsize=2)  # the search mostly varies the other two parameters
-    def shares(sharpness: float) -> tuple[NDArray, NDArray]:
-        probability = softmax(sharpness * contest.scores)
-        return probability[:, 0], (probability * rival_is_label).sum(axis=1)
 
-    def loss(parameters: NDArray) -> float:
-        sharpness, at_random, to_rival = parameters
-        own, rivals = shares(sharpness)
-        right = (1 - at_random - to_rival) * own
-        likelihood = right + at_random * (1 - own) / max(classes - 1, 1) + to_rival * rivals
-        return np.log(sharpness) ** 2 - np.log(likelihood).sum()
+def fit_true_odds(features: NDArray, is_label: NDArray, targets: NDArray) -> NDArray:
+    """A logistic regression, in which every answer may also be a slip of either kind.
 
-    bounds = [(1, MOST_SHARPENING), (1e-4, MOST_NOISE), (0, MOST_NOISE)]
-    sharpness = minimize(loss, [1, 0.02, 0.02], bounds=bounds).x[0]
-    return contest._replace(scores=sharpness * contest.scores)
+    `targets`, shape (2, cells), is the share of a kind's slips that would fall on each cell.
+    """
+    start = np.array([1.0, 0, 0])
+
+    def loss(parameters: NDArray) -> tuple[float, NDArray]:
+        weights = parameters[: len(start)]
+        rates = np.exp(parameters[len(start) :])
+        is_true = sigmoid(np.einsum("fc,f->c", features, weights))
+        by_slip = np.einsum("kc,k->c", targets, rates)
+        chance = (1 - rates.sum()) * is_true + by_slip * (1 - is_true)
+        likelihood = np.where(is_label, chance, 1 - chance)
+        slope = np.where(is_label, -1, 1) / likelihood
+        of_odds = slope * (1 - rates.sum() - by_slip) * is_true * (1 - is_true)
+        of_rates = np.einsum("kc,c->k", targets, slope * (1 - is_true)) - (slope * is_true).sum()
+        drift = weights - start
+        of_weights = np.einsum("fc,c->f", features, of_odds) + 2 * CALIBRATION_PULL * drift
+        total = CALIBRATION_PULL * (drift**2).sum() - np.log(likelihood).sum()
+        return total, np.r_[of_weights, of_rates * rates]
+
+    bounds = [(0, None), (0, None), (None, None), *[(np.log(LEAST_NOISE), np.log(MOST_NOISE))] * 2]
+    first = np.r_[start, [np.log(FIRST_NOISE / 2)] * 2]
+    return minimize(loss, first, jac=True, bounds=bounds, options={"ftol": 1e-6}).x[: len(start)]
 
 
 def true_class_posterior(contest: Contest) -> NDArray:

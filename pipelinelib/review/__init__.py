@@ -1,1 +1,1 @@
-"""Looking over labels: which of them are probably wrong."""
+"""Looking over a model and its labels: evaluation, suspects, corrections, what to label next."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.corpus.label_sets import Targets, is_multi_label
+from pipelinelib.corpus.label_sets import Targets, as_matrix, is_multi_label
 from pipelinelib.stats.measures import macro_f1, ratio
 
 
@@ -45,3 +45,12 @@ def both_f1s(truth: Targets, predicted: Targets) -> tuple[float, float]:
     support, given, hits = class_counts(truth, predicted)
     seen = support + given
     return micro, float(np.mean(2 * hits[seen > 0] / seen[seen > 0])) if seen.any() else 1.0
+
+
+def kappa(truth: Targets, predicted: Targets) -> float:
+    """Cohen's: how much of the way from chance to 1 the micro-F1 goes."""
+    classes = as_matrix(truth).shape[1]
+    support, given, hits = class_counts(as_matrix(truth), as_matrix(predicted, classes))
+    half = (support.sum() + given.sum()) / 2
+    by_chance = support @ given / truth.shape[0]
+    return float(ratio(hits.sum() - by_chance, half - by_chance))
