@@ -86,11 +86,42 @@ for collection in filter(lambda collection: collection.generate, study.collectio
             """
 
 
+rule correct:
+    """Apply a person's corrections to the labels, without reading or encoding anything again."""
+    input:
+        documents=DOCUMENTS,
+        vocabulary=VOCABULARY,
+        reading=READING,
+        corrections=lambda wildcards: list(map(own_file, study.collection(wildcards.name).corrections)),
+    output:
+        documents=CORRECTED_DOCUMENTS,
+        reading=CORRECTED_READING,
+    params:
+        script=script("correct"),
+        # Of two corrections to a row, the later counts.
+        order=lambda wildcards: study.collection(wildcards.name).corrections,
+    priority: EARLY
+    log: log_of("correct/{name}")
+    conda: ENVIRONMENT
+    resources: **needs(mb=1000, mb_per_mb=20)
+    shell:
+        r"""
+        {params.script} \
+            --documents {input.documents:q} \
+            --vocabulary {input.vocabulary:q} \
+            --reading {input.reading:q} \
+            --corrections {input.corrections:q} \
+            --corrected-documents {output.documents:q} \
+            --corrected-reading {output.reading:q} \
+            2> {log:q}
+        """
+
+
 rule split:
     """Set aside what would distort the study, and deal the rest into halves and folds."""
     input:
-        documents=DOCUMENTS,
-        reading=READING,
+        documents=documents_of,
+        reading=lambda wildcards: CORRECTED_READING if study.collection(wildcards.name).corrections else READING,
     output:
         splits=SPLITS,
         set_aside=SET_ASIDE,

@@ -22,7 +22,7 @@ rule evolve:
     """Evolve a function on each fold, keep a champion, and tune the control."""
     input:
         kernels=KERNELS,
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["evolution"],
         features=features_for("evolution", study.evolution.terminals),

@@ -25,6 +25,15 @@ def raw_files(collection):
     return files
 
 
+def labelled_documents(names):
+    """With their corrections. Only encoding, which needs no labels, takes them as they were read."""
+    return [(CORRECTED_DOCUMENTS if study.collection(name).corrections else DOCUMENTS).format(name=name) for name in names]
+
+
+def documents_of(wildcards):
+    return labelled_documents([wildcards.name])[0]
+
+
 def encoder_key(collection):
     """Collections that name the same encoder share its file."""
     name = re.sub(r"[^\w.-]", "_", Path(collection.encoder.partition("@")[0]).name)
@@ -64,13 +73,12 @@ def graph_factors(wildcards):
 
 def evolution_files(names):
     patterns = {
-        "documents": [DOCUMENTS],
         "splits": [SPLITS],
         "metrics": METRICS["evolution"],
         "features": features_for("evolution", study.evolution.terminals),
     }
     files = {role: [file for name in names for file in for_each(some, name)] for role, some in patterns.items()}
-    return {"kernels": KERNELS, **files}
+    return {"kernels": KERNELS, "documents": labelled_documents(names), **files}
 
 
 def formula_predictions(name):

@@ -4,7 +4,7 @@
 rule metrics:
     """The paper's 28 terminals for every fold of both halves."""
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
     output:
         evolution=METRICS["evolution"],
@@ -33,7 +33,7 @@ rule metrics:
 rule features:
     """Volovici's feature metrics, for the formulas and searches that use them."""
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
     output:
         evolution=FEATURES["evolution"],
@@ -62,7 +62,7 @@ rule features:
 rule factors:
     """The citation and author factors of each validation document."""
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
     output:
         factors=FACTORS,

@@ -4,7 +4,7 @@
 rule split_label_sets:
     """Deal the documents into folds that are even in every label."""
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
     output:
         splits=SET_SPLITS,
     params:
@@ -31,7 +31,7 @@ rule split_label_sets:
 # `credence`, or a one-against-rest rival, on those folds.
 use rule classify as classify_label_sets with:
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
         reading=READING,
         vectors=vectors_for_method,
         splits=SET_SPLITS,

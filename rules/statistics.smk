@@ -35,7 +35,7 @@ rule compare_formulas:
     """Paired t-tests of each method against its references."""
     input:
         scores=TABLE_SCORES,
-        documents=for_each(DOCUMENTS),
+        documents=labelled_documents(study.names),
         splits=for_each(SPLITS),
     output:
         comparisons=TABLE_COMPARISONS,
@@ -63,7 +63,7 @@ rule compare_formulas:
 use rule compare_formulas as compare_all with:
     input:
         scores=SCORES,
-        documents=for_each(DOCUMENTS),
+        documents=labelled_documents(study.names),
         splits=for_each(SPLITS),
     output:
         comparisons=COMPARISONS,

@@ -7,7 +7,7 @@ rule apply_champion:
     input:
         function=FUNCTION.replace("{name}", "{source}"),
         kernels=KERNELS,
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["validation"],
         features=features_for("validation", study.evolution.terminals),
@@ -46,7 +46,7 @@ use rule apply_champion as apply_shared with:
     input:
         function=SHARED_WITHOUT,
         kernels=KERNELS,
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["validation"],
         features=features_for("validation", study.evolution.terminals),
@@ -63,7 +63,7 @@ rule apply_formula:
     """One of the user's own formulas."""
     input:
         kernels=KERNELS,
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["validation"],
         features=lambda wildcards: features_for("validation", formula_terminals(study.formulas[wildcards.formula])),
@@ -99,7 +99,7 @@ rule apply_formula:
 rule classify:
     """An SVM, or `credence`, on the same folds."""
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
         reading=READING,
         vectors=vectors_for_method,
         splits=SPLITS,
@@ -133,7 +133,7 @@ rule classify:
 rule baseline:
     """A comparison classifier, or the user's own estimator, on the same folds."""
     input:
-        documents=DOCUMENTS,
+        documents=documents_of,
         splits=SPLITS,
     output:
         predictions=OF_BASELINE,

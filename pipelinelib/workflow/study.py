@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -119,6 +120,16 @@ class Study(Settings):
                     raise ValueError(f"the name {name!r} is used {times} times in {key}.")
         if self.transfer and len(self.collections) < 2:
             raise ValueError("transfer needs at least two collections.")
+        return self
+
+    @model_validator(mode="after")
+    def _corrections_are_no_results(self) -> Self:
+        for path in (path for collection in self.collections for path in collection.corrections):
+            if Path(path).resolve().parent == Path(self.results, "suspects").resolve():
+                raise ValueError(
+                    f"{path} is made again by every run. Copy it out of the results, and name the "
+                    "copy in `corrections`."
+                )
         return self
 
     @property
