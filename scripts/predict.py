@@ -4,11 +4,12 @@ from itertools import chain
 from pathlib import Path
 
 from pipelinelib.classifier.model_file import read_model
-from pipelinelib.classifier.predictions import HEADER, Predictor
+from pipelinelib.classifier.new_file import NewFile
+from pipelinelib.classifier.predictions import Predictor
 from pipelinelib.corpus.documents import Documents
 from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.encoders.stored import read_vectors, unpacked
-from pipelinelib.files.spreadsheet import write_batches
+from pipelinelib.files.sheets import write_delimited
 from pipelinelib.workflow.script import Output, run
 
 
@@ -30,9 +31,11 @@ def main(
         predictor = Predictor(read_model(model).with_encoder_at(folder))
         batches = chain(
             predictor.of_documents(own.where(is_question), own_vectors),
-            predictor.of_file(unlabelled, {}, Graphs()) if unlabelled else [],
+            predictor.of_file(NewFile(predictor.model, unlabelled, {}, Graphs()))
+            if unlabelled
+            else [],
         )
-        write_batches(predictions, HEADER, batches)
+        write_delimited(predictions, predictor.columns, batches)
     print(*predictor.notes(), sep="\n")
 
 

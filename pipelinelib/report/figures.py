@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -161,17 +162,44 @@ def confusion_matrix(cells: pd.DataFrame) -> Figure:
     return figure
 
 
+def curve(
+    x: Sequence[float], y: Sequence[float], titles: tuple[str, str], diagonal: bool
+) -> Figure:
+    """Of shares, in percent."""
+    figure, axes = canvas(2.8)
+    if diagonal:
+        axes.plot([0, 100], [0, 100], "--", color="#555555", linewidth=0.8)
+    axes.plot(100 * np.array(x), 100 * np.array(y), ".-", color=INK, clip_on=False)
+    axes.set(xlabel=titles[0], ylabel=titles[1], xlim=(0, 100))
+    axes.set_ylim(max(axes.get_ylim()[0], 0), 100)
+    return figure
+
+
 def save(figure: Figure, stem: Path) -> str:
     """Write PDF and SVG without dates or random ids, and return the SVG element."""
-    with warnings.catch_warnings(), matplotlib.rc_context({"svg.hashsalt": stem.name}):
-        warnings.filterwarnings(
-            "ignore", "Glyph .* missing"
-        )  # the browser supplies them in the SVG
+    with any_glyphs():
         figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
-        figure.set_layout_engine("none")
-        drawing = io.StringIO()
-        figure.savefig(
-            drawing, format="svg", metadata=dict.fromkeys(["Date", "Creator", "Format", "Type"])
-        )
-    Path(f"{stem}.svg").write_text(drawing.getvalue(), encoding="utf-8")
-    return drawing.getvalue()[drawing.getvalue().index("<svg") :]
+    figure.set_layout_engine("none")
+    drawing = as_svg(figure, stem.name)
+    Path(f"{stem}.svg").write_text(drawing, encoding="utf-8")
+    return svg_element(drawing)
+
+
+def as_svg(figure: Figure, name: str) -> str:
+    drawing = io.StringIO()
+    undated = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+    with any_glyphs(), matplotlib.rc_context({"svg.hashsalt": name}):
+        figure.savefig(drawing, format="svg", metadata=undated)
+    return drawing.getvalue()
+
+
+def svg_element(drawing: str) -> str:
+    return drawing[drawing.index("<svg") :]
+
+
+@contextmanager
+def any_glyphs() -> Iterator[None]:
+    """In an SVG, the browser supplies those that the font lacks."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield

@@ -5,7 +5,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 import pandas as pd
 import yaml
@@ -17,7 +16,6 @@ from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model
 from pipelinelib.credibility.names import read_formula
 from pipelinelib.files.spreadsheet import read_csv
-from pipelinelib.formula.typeset import to_mathml
 from pipelinelib.methods import CHAMPION
 from pipelinelib.report import figures
 from pipelinelib.report.findings import findings, ranking
@@ -26,7 +24,8 @@ from pipelinelib.report.paper import paper_tables, terminal_shares
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.results import TITLES, Results
 from pipelinelib.report.survey import measure_table, methods_table
-from pipelinelib.report.table import MARKS, Formula, Score, Table, plain
+from pipelinelib.report.table import MARKS, Table
+from pipelinelib.report.templates import rendered
 from pipelinelib.stats.comparisons import by_fold
 
 TERMS_SHOWN = 8
@@ -59,21 +58,12 @@ class Page:
 
     def html(self) -> str:
         results = self.results
-        environment = jinja2.Environment(
-            loader=jinja2.FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        environment.filters |= {"plain": plain, "mathml": lambda tree: Markup(to_mathml(tree))}
-        environment.tests["score"] = lambda cell: isinstance(cell, Score)
-        environment.tests["formula"] = lambda cell: isinstance(cell, Formula)
         confidence = results.outline["statistics"]["confidence"]
         merged = {terminal: shares[-1] for terminal, shares in terminal_shares(results).items()}
-        return environment.get_template("page.html").render(
+        return rendered(
+            "page.html",
+            title="Credence report",
             results=results,
-            style=Markup((Path(__file__).parent / "page.css").read_text(encoding="utf-8")),
             collections=[self.collection(place, name) for place, name in enumerate(results.names)],
             methods=methods_table(results),
             multi_label=self.multi_label and label_set_tables(results.outline, *self.multi_label),

@@ -1,10 +1,10 @@
-"""The paired t-test over folds."""
+"""Paired tests: the t-test over folds, and the sign test over documents."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtr, stdtrit
+from scipy.special import bdtr, stdtr, stdtrit
 
 ROUNDING = 1e-12  # scores closer than this are one number reached by two sums
 
@@ -39,3 +39,11 @@ def paired_test(differences: NDArray, confidence: float) -> PairedTest:
     return PairedTest(
         t, p_value, *statistic(1 / k + 1 / (k - 1)), mean - margin, mean + margin, verdict
     )
+
+
+def sign_test(differences: NDArray, confidence: float) -> tuple[float, str]:
+    """A two-tailed p-value and a verdict. On right and wrong answers it is McNemar's exact test."""
+    wins = int(np.sum(differences >= ROUNDING))
+    losses = int(np.sum(differences <= -ROUNDING))
+    p_value = min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)
+    return p_value, "tie" if p_value >= 1 - confidence else "better" if wins > losses else "worse"
