@@ -22,18 +22,21 @@ FILE_OPTIONS = {
     "sheet": "the sheet of a workbook",
     "skip_rows": "rows to skip below the header",
 }
-TRAINING_OPTIONS = {
+LABEL_OPTIONS = {
     "label": "the column of labels (default: label), or a column of 0 and 1 for each label",
-    "multi_label": "let a document have several labels, or none",
+    "label_separator": "what lies between several labels in a cell, or none (default: found)",
     "blank_labels": "what a blank label means: unknown (the default), or with --multi-label, none",
-    "group": "a column, such as the customer, whose rows are never split between folds",
+    "label_level": "which level of folders holds the classes",
+    "group": "a column, such as the customer, whose rows are not independent of each other",
+}
+TRAINING_OPTIONS = {
+    "multi_label": "let a document have several labels, or none",
     "language": "stem the words of this language, such as english (default: no stemming)",
     "stop_words": "words to remove: none (the default), builtin with --language, or a file",
-    "label_separator": "what lies between several labels in a cell, or none (default: found)",
     "classes": "keep only these classes",
-    "label_level": "which level of folders holds the classes",
     "min_references": "drop documents with fewer references",
 }
+OTHER_OPTIONS = ("encoder", "corrections", "min_accuracy")
 SEVERAL = ("text", "label", "members", "classes")  # may be repeated, or given several values
 SWITCHES = ("multi_label",)
 
@@ -51,7 +54,7 @@ def add_options(parser: argparse.ArgumentParser, options: dict[str, str]) -> Non
 
 def as_options(message: str) -> str:
     """A message names settings as a study's file has them: `text: 2` becomes `--text 2`."""
-    keys = "|".join([*FILE_OPTIONS, *TRAINING_OPTIONS, "encoder"])
+    keys = "|".join([*FILE_OPTIONS, *LABEL_OPTIONS, *TRAINING_OPTIONS, *OTHER_OPTIONS])
 
     def option(found: re.Match[str]) -> str:
         value = "" if found[1] in SWITCHES else found[2].replace(":", "", 1)

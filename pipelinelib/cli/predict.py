@@ -4,17 +4,28 @@ from pathlib import Path
 from typing import Any
 
 from pipelinelib.classifier.model_file import read_model
-from pipelinelib.classifier.predictions import HEADER, Predictor
-from pipelinelib.cli.options import GraphFiles, as_options
+from pipelinelib.classifier.new_file import NewFile
+from pipelinelib.classifier.predictions import Predictor
+from pipelinelib.cli.options import GraphFiles
+from pipelinelib.cli.output import answer_file, say
 from pipelinelib.corpus.graphs import Graphs
-from pipelinelib.files.drafts import replacing
-from pipelinelib.files.spreadsheet import write_batches
+from pipelinelib.files.sheets import writer_for
 
 
 def predict(
-    model: Path, file: Path, output: Path, graphs: GraphFiles, encoder: str | None, **options: Any
+    model: Path,
+    file: Path,
+    output: Path,
+    graphs: GraphFiles,
+    encoder: str | None,
+    keep: list[str] | None,
+    min_accuracy: float | None,
+    **options: Any,
 ) -> None:
-    with replacing(output, model, file, *graphs) as draft:
-        predictor = Predictor(read_model(model).with_encoder_at(encoder))
-        write_batches(draft, HEADER, predictor.of_file(file, options, Graphs(*graphs)))
-    print(*map(as_options, predictor.notes()), f"Wrote the predictions to {output}.", sep="\n")
+    write = writer_for(output)
+    with answer_file(output, "the predictions", model, file, *graphs) as draft:
+        predictor = Predictor(read_model(model).with_encoder_at(encoder), min_accuracy)
+        source = NewFile(predictor.model, file, options, Graphs(*graphs))
+        kept = source.keep(keep, predictor.columns)
+        notes = write(draft, predictor.columns + kept.columns, predictor.of_file(source, kept))
+        say(*predictor.notes(), *notes)

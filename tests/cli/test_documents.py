@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from pipelinelib.classifier import predictions
+from pipelinelib.classifier import new_file
 from pipelinelib.corpus import batches
 from tests.cli.running import credence
 from tests.samples import messages, papers, read_table, write_table
@@ -68,7 +68,7 @@ def test_predictions_keep_the_order_and_name_their_terms(model, tmp_path):
     chess, art, empty = read_table(tmp_path / "out.csv")
     assert [(row["id"], row["label"]) for row in (chess, art)] == [("z", "chess"), ("'=1+1", "art")]
     assert chess["terms"].startswith("c2w") and "unknown" not in chess["terms"]
-    assert set(empty.values()) == {"a", ""}
+    assert set(empty.values()) == {"a", "", "unknown"}
 
 
 def test_a_document_has_one_number_in_every_command(tmp_path, capsys):
@@ -120,7 +120,7 @@ def unknown_word(number):
 
 def test_memory_and_answers_do_not_depend_on_the_number_of_documents(model, tmp_path, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_DOCUMENTS", 500)
-    monkeypatch.setattr(predictions, "MOST_THREADS", 2)
+    monkeypatch.setattr(new_file, "MOST_THREADS", 2)
     peaks = []
     for size in (8000, 20_000):
         write_table(
