@@ -11,8 +11,10 @@ HOMES = {
     "CredibilityNB": "estimators.naive_bayes",
     "EvolvedCredibilityNB": "estimators.naive_bayes",
     "TextClassifier": "estimators.text_classifier",
-    "find_suspects": "estimators.text_classifier",
+    "evaluate": "estimators.review",
+    "find_suspects": "estimators.review",
     "load_model": "estimators.text_classifier",
+    "next_to_label": "estimators.review",
     "score_formulas": "estimators.scoring",
 }
 __all__ = list(HOMES)

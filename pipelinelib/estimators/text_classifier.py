@@ -14,12 +14,13 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
 from sklearn.utils.class_weight import compute_class_weight
 
+from pipelinelib.classifier.abstaining import decide
 from pipelinelib.classifier.ensemble import Judgement
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.explanation import Claims, TellingTerms
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model, save_model
-from pipelinelib.classifier.terms import Terms
+from pipelinelib.classifier.predictions import Predictor
 from pipelinelib.classifier.trainer import train_model
 from pipelinelib.classifier.training import Recipe
 from pipelinelib.classifier.voters import Choice
@@ -31,12 +32,13 @@ from pipelinelib.encoders.encoder import Encoder
 from pipelinelib.encoders.names import encoder_name
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import seed_of
+from pipelinelib.estimators.corrections import with_corrections
 from pipelinelib.estimators.inputs import checked_weights
 from pipelinelib.estimators.labels import as_tuples, given_labels, training_labels
-from pipelinelib.estimators.texts import new_examples, training_rows
+from pipelinelib.estimators.texts import given_ids, new_examples, new_rows, training_rows
 from pipelinelib.files.drafts import replacing
 from pipelinelib.files.request import COUNTED_FORMATS
-from pipelinelib.review.suspects import rank_suspects, suspects_table
+from pipelinelib.files.sheets import NUMBER, typed
 from pipelinelib.stats.label_sets import Agreement
 
 
@@ -84,29 +86,31 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.two_d_array = False
         return tags
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, corrections: Any = None) -> Self:
         """`y` has a class for each text; or a list of them; or a column of 0 and 1 for each class.
 
-        Only the weights' ratios matter, and 0 leaves a text out.
+        Only the weights' ratios matter, and 0 leaves a text out. `corrections` is a filled-in sheet
+        from `find_suspects` or `next_to_label`, as a DataFrame or a file; or a list of them.
         """
         rows, reading = training_rows(X)
         labels, columns = training_labels(y, len(rows))
-        examples = Examples.of_rows(rows)
-        weights = None
-        if sample_weight is not None:
-            weights = checked_weights(sample_weight, len(labels))
+        weights = None if sample_weight is None else checked_weights(sample_weight, len(labels))
+        rows, labels = with_corrections(rows, labels, corrections)
+        if weights is not None:
+            weights = np.r_[weights, np.full(len(rows) - len(weights), weights.mean())]
             kept = weights > 0
-            examples = examples.where(kept)
+            rows = rows[kept]
             labels = labels[kept]
             weights = weights[kept]
         model = train_model(
-            with_encoder(examples, reading, self.encoder, self.n_jobs),
+            with_encoder(Examples.of_rows(rows), reading, self.encoder, self.n_jobs),
             labels,
             intake_of(reading, self.language, self.stop_words),
             as_seed(self.random_state),
             Recipe(self.voters, self.drop_noisy, self.n_jobs),
             weights,
             class_weights(self.class_weight, labels, weights),
+            rows,
         )
         return self._holding(model, columns)
 
@@ -134,6 +138,28 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if self.model_.ensemble.is_multi_label:
             return self._in_columns(log_expit(scores), -np.inf)
         return log_softmax(scores, axis=1)
+
+    def familiarity(self, X: Any) -> NDArray:
+        """For each text, the share of held-out training documents that fit the model worse."""
+        judgement = self._judged(X)
+        return decide(self.model_.ensemble, judgement, None).familiarity
+
+    def decide(self, X: Any, min_accuracy: float | None = None) -> pd.DataFrame:
+        """The table of `credence predict`, whose `decision` is accept, review or unknown."""
+        predictor = Predictor(self._model(), min_accuracy)
+        rows, judgement = self.judged_rows(X)
+        cells, _ = predictor.answers(rows, judgement)
+        table = {
+            column.name: typed(column, own) if column.kind == NUMBER else own
+            for column, own in zip(predictor.columns, cells, strict=True)
+        }
+        return pd.DataFrame(table | {"id": given_ids(X, len(rows))})
+
+    def judged_rows(self, X: Any) -> tuple[pd.DataFrame, Judgement]:
+        """The texts as the command would read them, and all that the model makes of them."""
+        model = self._text_model()
+        rows, examples = new_rows(X, model.reading)
+        return rows, model.ensemble.judge(examples, self.n_jobs)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy, or with several labels the micro-F1."""
@@ -176,7 +202,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         # Given columns are answered in their own order, even those that no training text had.
         self.answers_in_columns_ = columns is not None
         if columns is not None:
-            self.classes_ = columns
+            new = [name for name in model.classes if name not in set(columns)]  # from corrections
+            self.classes_ = np.r_[columns, new] if new else columns
         self.expectation_ = model.expectation
         return self
 
@@ -194,13 +221,17 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         return self.model_
 
     def _judged(self, texts: Any) -> Judgement:
+        model = self._text_model()
+        return model.ensemble.judge(new_examples(texts, model.reading), self.n_jobs)
+
+    def _text_model(self) -> Model:
         model = self._model()
         if model.format in COUNTED_FORMATS:
             raise InputError(
                 f"This model was trained on numbered terms ({model.format}), so it cannot read "
                 "text. Use `credence predict` on a file of that format."
             )
-        return model.ensemble.judge(new_examples(texts, model.reading), self.n_jobs)
+        return model
 
 
 def load_model(
@@ -216,29 +247,6 @@ def load_model(
     return TextClassifier(
         model.reading["language"], own.address if own else None, stop_words=stop_words
     )._holding(model)
-
-
-def find_suspects(
-    texts: Any,
-    labels: Any,
-    *,
-    language: str | None = None,
-    encoder: bool | str | PathLike[str] | None = None,
-    stop_words: str | PathLike[str] | None = "none",
-    random_state: Any = 0,
-) -> pd.DataFrame:
-    """Every text, least credible label first, with the columns of `credence suspects`.
-
-    The arguments are as for `TextClassifier`. Without an `id` column the ids count from 1; the
-    result's index is each text's position, from 0.
-    """
-    rows, reading = training_rows(texts)
-    labels = training_labels(labels, len(rows)).labels
-    terms = Terms.of_intake(intake_of(reading, language, stop_words))
-    examples = with_encoder(Examples.of_rows(rows), reading, encoder, None)
-    found = rank_suspects(examples, labels, terms, as_seed(random_state))
-    rows["id"] = np.asarray(texts["id"]) if reading.id else np.arange(1, len(rows) + 1)
-    return suspects_table(rows, labels, found)
 
 
 def with_encoder(

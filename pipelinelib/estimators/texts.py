@@ -94,14 +94,30 @@ def training_rows(texts: Any) -> tuple[pd.DataFrame, Reading]:
 def new_examples(texts: Any, trained: Mapping[str, Any]) -> Examples:
     """`trained` is a model's reading."""
     if not isinstance(texts, pd.DataFrame | Mapping):
-        return Examples(texts=as_strings(texts))
+        return Examples(texts=as_strings(texts))  # which is much faster for one text
+    return new_rows(texts, trained)[1]
+
+
+def new_rows(texts: Any, trained: Mapping[str, Any]) -> tuple[pd.DataFrame, Examples]:
+    """The same, with the rows as in `Documents`."""
     frame = as_frame(texts)
     reading = reading_of(frame, trained)
     if not trained.get("vectors"):  # whatever such a column holds, it is not for this model
         reading = reading.model_copy(update={"vectors": None})
     rows = as_document_rows(frame, reading)
     separate_authors(rows, reading.author_separator)
-    given = {key for key in OPTIONAL_COLUMNS if getattr(reading, key)} | (
-        POINTING_COLUMNS & set(frame)
-    )
-    return replace(Examples.of_rows(rows), link_columns=frozenset(given - {"group", "vectors"}))
+    given = {key for key in OPTIONAL_COLUMNS if getattr(reading, key)}
+    given |= POINTING_COLUMNS & set(frame)
+    link_columns = frozenset(given - {"group", "vectors"})
+    return rows, replace(Examples.of_rows(rows), link_columns=link_columns)
+
+
+def given_ids(texts: Any, number: int) -> list[Any]:
+    """As they were given, and not as text. Without a column `id` they count from 1."""
+    has_ids = isinstance(texts, pd.DataFrame | Mapping) and "id" in texts
+    return list(texts["id"]) if has_ids else list(range(1, number + 1))
+
+
+def as_blanks(table: pd.DataFrame) -> pd.Series:
+    """An empty column that takes text, numbers and lists alike."""
+    return pd.Series("", table.index, object)

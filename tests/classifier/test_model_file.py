@@ -92,13 +92,17 @@ def test_an_unknown_voter_in_version_1(tmp_path):
         load_model(path)
 
 
+def released_columns(path):
+    return [dict(list(row.items())[:6]) for row in read_table(path)]
+
+
 def test_a_version_1_model_predicts_what_it_did_also_once_saved_again(tmp_path):
     """Trained on `papers(0, 30)` with authors, references and English."""
     new = write_table(tmp_path / "new.csv", papers(0, 36)[30:])
     load_model(VERSION_1).save(tmp_path / "again")
     for model in (VERSION_1, tmp_path / "again"):
         credence("predict", model, new, "-o", tmp_path / "out.csv")
-        assert read_table(tmp_path / "out.csv") == read_table(VERSION_1.with_suffix(".csv"))
+        assert released_columns(tmp_path / "out.csv") == read_table(VERSION_1.with_suffix(".csv"))
 
 
 def test_a_version_1_model_of_real_papers(data, tmp_path):
@@ -107,6 +111,6 @@ def test_a_version_1_model_of_real_papers(data, tmp_path):
             (tmp_path / name).write_bytes(archive.extractfile(name).read())
     credence("predict", tmp_path / "vis.model", tmp_path / "new.csv", "-o", tmp_path / "now.csv")
     then = read_table(tmp_path / "then.csv")
-    assert read_table(tmp_path / "now.csv") == then
+    assert released_columns(tmp_path / "now.csv") == then
     labels = load_model(tmp_path / "vis.model").predict(pd.read_csv(tmp_path / "new.csv"))
     assert list(labels) == [row["label"] for row in then]

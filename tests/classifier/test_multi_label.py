@@ -125,7 +125,7 @@ def test_the_command_gives_each_label_its_confidence_and_terms(model, tmp_path, 
         "chess": "che",
         "art": "art",
     }
-    assert not any(list(blank.values())[1:])
+    assert not any(list(blank.values())[1:-1])
     assert (full["label"].count(";"), full["runner_up"]) == (3, "")
 
 

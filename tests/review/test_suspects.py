@@ -56,6 +56,26 @@ def test_python_gives_what_the_command_does(tmp_path):
     assert (found.index[0], found.id.iloc[0]) == (3, 4)
     pd.testing.assert_frame_equal(
         found.reset_index(drop=True).drop(columns="place"),
-        pd.read_csv(tmp_path / "out.csv").drop(columns="place"),
+        pd.read_csv(tmp_path / "out.csv", keep_default_na=False).drop(columns="place"),
         check_dtype=False,
     )
+
+
+def test_a_misspelt_label_comes_first_with_the_class_that_it_resembles():
+    texts, labels = messages(0, 120, ("sport", "money", "c10"), hint=0.4)
+    labels[7], labels[9], labels[11] = "sprot", "mony", "c11"
+    found = find_suspects(texts, labels)
+    assert found["suggested"][:2].to_dict() == {7: "sport", 9: "money"}
+    assert found.loc[[7, 9, 11], "review"].tolist() == ["yes", "yes", "no"]
+
+
+def test_it_says_when_it_cannot_tell_how_many_are_wrong():
+    texts, labels = messages(0, 1000)
+    y = np.unique(labels, return_inverse=True)[1]
+    few, many, all_of_them = (
+        rank_suspects(Examples(texts=texts), flipped(y, share)[0], Terms(), 0)
+        for share in (0.05, 0.3, 0.5)
+    )
+    assert few.likely_wrong < 150 and "may be wrong" in few.notes[-1]
+    for found in (many, all_of_them):
+        assert found.likely_wrong > 300 and "cannot tell" in found.notes[-1]
