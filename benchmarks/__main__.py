@@ -5,7 +5,17 @@ from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
-from benchmarks import accuracy, commands, encoders, library, multi_label, promises, tasks
+from benchmarks import (
+    accuracy,
+    commands,
+    encoders,
+    library,
+    loop,
+    multi_label,
+    promises,
+    suspects,
+    tasks,
+)
 from benchmarks.inputs import Inputs
 
 SPEED = {
@@ -30,7 +40,10 @@ ON_REQUEST = {
     "multi_label_suspects": multi_label.multi_label_suspects,
     "scaling": commands.scaling,
     "largest": commands.largest,
-    "suspects": accuracy.suspects,
+    "familiarity": loop.familiarity,
+    "abstaining": loop.abstaining,
+    "rounds": loop.rounds,
+    "suspects": suspects.suspects,
     "parts": accuracy.parts,
     "text_only": accuracy.text_only,
     "promises": promises.promises,

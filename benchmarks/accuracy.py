@@ -1,90 +1,25 @@
 """What the parts beyond the paper achieve, on a finished study's collections."""
 
 import json
-from collections.abc import Iterator
 from itertools import product
-from time import perf_counter
 from typing import Any
 
 import numpy as np
-from cleanlab.rank import get_label_quality_scores
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfTransformer
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import average_precision_score, confusion_matrix
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
 
 from benchmarks.inputs import Inputs, whole
+from benchmarks.suspects import noisy_labels, plausibility
 from pipelinelib import CredenceClassifier, score_formulas
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.features import Featuriser
-from pipelinelib.classifier.rivals import linear_svm
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.classifier.voters import chosen_voters
 from pipelinelib.corpus.stored import Half, load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.estimators.svm import TunedSVM
-from pipelinelib.review.suspects import rank_suspects
 from pipelinelib.stats.measures import MEASURES, measure
 from pipelinelib.stats.significance import paired_test
-
-CLEANLAB_SCORES = ("self_confidence", "normalized_margin", "confidence_weighted_entropy")
-
-
-def held_out(model: Any, X: Any, y: NDArray, method: str) -> NDArray:
-    pipeline, folds = (
-        make_pipeline(TfidfTransformer(sublinear_tf=True), model),
-        StratifiedKFold(5, shuffle=True, random_state=0),
-    )
-    return cross_val_predict(pipeline, X, y, cv=folds, method=method)
-
-
-def noisy_labels(X: Any, y: NDArray) -> list[NDArray]:
-    """A tenth flipped at random, and a tenth flipped to each class's most confusable neighbour."""
-    rng, classes = np.random.default_rng(0), y.max() + 1
-    flipped = rng.permutation(len(y)) < len(y) // 10
-    mistakes = confusion_matrix(y, held_out(linear_svm(0.3, "balanced"), X, y, "predict"))
-    np.fill_diagonal(mistakes, -1)
-    targets = ((y + rng.integers(1, classes, len(y))) % classes, mistakes.argmax(axis=1)[y])
-    return [np.where(flipped, target, y) for target in targets]
-
-
-def rankings(X: Any, y: NDArray) -> Iterator[dict[str, NDArray]]:
-    """Scores that are low for a suspect, grouped by the fit that they share."""
-    found = rank_suspects(Examples.of_counts(X), y, Terms(), 0)
-    print(f"  credence would stop after {found.likely_wrong / len(y):.1%}")
-    yield {"credence": found.credibility}
-    scores = held_out(linear_svm(0.3, "balanced"), X, y, "decision_function")
-    own = y[:, None] == np.arange(scores.shape[1])
-    yield {"svm margin": scores[own] - np.where(own, -np.inf, scores).max(axis=1)}
-    for cost in (1, 10):
-        probabilities = held_out(LogisticRegression(C=cost, max_iter=1000), X, y, "predict_proba")
-        yield {
-            f"cleanlab C={cost} {s}": get_label_quality_scores(y, probabilities, method=s)
-            for s in CLEANLAB_SCORES
-        }
-
-
-def suspects(inputs: Inputs) -> None:
-    """Average precision on whole collections: random flips, confusable flips, and their mean."""
-    for folder, _ in inputs.real():
-        documents = whole(folder)
-        documents = documents.where(documents.rows["label"].notna())
-        X, y, found = documents.X, np.unique(documents.labels, return_inverse=True)[1], {}
-        for labels in noisy_labels(X, y):
-            start = perf_counter()
-            for group in rankings(X, labels):
-                took = perf_counter() - start
-                for method, scores in group.items():
-                    found.setdefault(method, []).append(
-                        (average_precision_score(labels != y, -scores), took)
-                    )
-                start = perf_counter()
-        for method, ((first, took), (second, again)) in found.items():
-            figures = f"{first:.3f} {second:.3f} mean {(first + second) / 2:.3f}"
-            figures += f" {(took + again) / 2:6.1f} s"
-            print(f"{folder.name:10} {method:44} {figures}", flush=True)
 
 
 def cross_validated(half: Half, links: Any, labels: NDArray, **options: Any) -> str:
@@ -109,7 +44,8 @@ def parts(inputs: Inputs) -> None:
         for name in voters:
             scores = cross_validated(half, links, half.y, voters=[v for v in voters if v != name])
             print(folder.name, "without", name, scores, flush=True)
-        noisy = noisy_labels(half.X, half.y)[1]
+        plausible = plausibility(TfidfTransformer(sublinear_tf=True).fit_transform(half.X), half.y)
+        noisy = noisy_labels(half.y, plausible, 0)["confusable"]
         for title, drop_noisy in (("noisy labels", True), ("noisy, suspects kept", False)):
             scores = cross_validated(half, links, noisy, drop_noisy=drop_noisy)
             print(folder.name, title, scores, flush=True)
