@@ -51,7 +51,7 @@ class Sheet:
         for position, column in enumerate(columns):
             width = 60 if column.name in WIDE_COLUMNS else 13 if column.kind == NUMBER else 22
             self.sheet.set_column(position, position, width, stays_text if column.choices else None)
-            write_text(self.sheet, 0, position, column.name, bold)
+            self.sheet.write_string(0, position, column.name, bold)
         self.sheet.freeze_panes(1, 0)
 
     def append(self, cells: Sequence[Any]) -> None:
@@ -71,7 +71,7 @@ class Sheet:
             else:
                 text = cell_text(cell)
                 self.cells_cut += len(text) > MOST_CHARACTERS
-                write_text(self.sheet, self.rows, position, text[:MOST_CHARACTERS])
+                self.sheet.write_string(self.rows, position, text[:MOST_CHARACTERS])
 
     def finish(self) -> None:
         """Add the filter, and the list of choices, which is too long to lie in the rule itself."""
@@ -81,7 +81,7 @@ class Sheet:
                 listed = self.book.add_worksheet(CHOICES_SHEET)
                 listed.hide()
                 for row, choice in enumerate(column.choices):
-                    write_text(listed, row, 0, choice)
+                    listed.write_string(row, 0, choice)
                 source = f"={CHOICES_SHEET}!$A$1:$A${len(column.choices)}"
                 # It only offers them: a new class, or several labels, may be typed.
                 rule = {"validate": "list", "source": source, "show_error": False}
@@ -92,10 +92,3 @@ def is_exact_number(cell: Any) -> bool:
     if isinstance(cell, float):
         return isfinite(cell)
     return isinstance(cell, int) and abs(cell) < MOST_EXACT
-
-
-def write_text(sheet: Any, row: int, column: int, text: str, *form: Any) -> None:
-    if text.startswith("<r>") and text.endswith("</r>"):  # XlsxWriter would take it for its own XML
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *form)
-    else:
-        sheet.write_string(row, column, text, *form)

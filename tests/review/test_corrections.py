@@ -77,7 +77,7 @@ def test_a_checked_row_is_never_flagged_again_and_the_later_round_counts(folder)
 
 def test_training_keeps_checked_rows_however_wrong_they_look():
     X, y = counts(4, 600, 300, 4, 0.1)
-    texts = [" ".join(f"w{term}" for term in np.repeat(range(100), row.astype(int))) for row in X]
+    texts = [" ".join(f"w{term}" for term in np.repeat(range(300), row.astype(int))) for row in X]
     labels, _ = flipped(y, 0.1)
     sheet = find_suspects(texts, labels)
     sheet["corrected"] = sheet["label"]

@@ -17,7 +17,9 @@ def test_it_picks_doubtful_rows_with_no_copies_nor_any_that_it_has_seen():
     assert np.mean(picked["suggested"] != np.array(LABELS)[picked.index]) > 0.35
     assert model.score(TEXTS[300:], LABELS[300:]) > 0.8
     first = picked["text"].iloc[0]
-    again = next_to_label(model, [*TEXTS, first, *(f"{first} link{n}" for n in range(30)), ""], 40)
+    again = next_to_label(
+        model, [*TEXTS, first, *(f"{first} link{n}" for n in range(30)), ""], 1400
+    )
     assert again["text"].str.startswith(first).sum() == 1
     assert len(next_to_label(model, [*TEXTS[:300], "", "w1 w2", "W2 w1"], 5)) == 1
 
