@@ -55,11 +55,11 @@ class NewFile:
     def keep(self, asked: Sequence[str] | None, own: Sequence[Column]) -> Kept:
         """The `asked` columns, or all if none is named. From now on, rows have their `cells`."""
         if asked is None:
-            return Kept([], own, None)
+            return Kept([], own, self.reading)
         self.keeps_cells = True
         with self._records(Request(self.reading, self.labelled, True)) as records:
             rows = (row for some in records for row in whole_rows(some.cells, some.text))
-            return Kept(kept_names(asked, rows, self.path.name), own, self.reading.id)
+            return Kept(kept_names(asked, rows, self.path.name), own, self.reading)
 
     def judged(self, work: Callable[[Rows, Judgement], T]) -> Iterator[T]:
         """What `work` makes of each batch, in order. It may run in several threads at once."""

@@ -62,7 +62,7 @@ def suspects(
             names = kept_names(keep, whole_rows(rows.get("cells"), rows["text"]), file.name)
         table, advice = suspects_of_collection(labelled, intake, seed)
         columns = columns_of(table, sorted(set(all_labels(rows["labels"]))))
-        kept = Kept(names, columns, intake["reading"]["id"])
+        kept = Kept(names, columns, Reading.checked(options))
         cells = frame_cells(table) + kept.cells(rows.loc[table.index])
         say(*advice, *write(draft, columns + kept.columns, [cells]))
 

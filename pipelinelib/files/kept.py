@@ -6,6 +6,7 @@ from typing import Any
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.fields import MISSING, field
 from pipelinelib.files.record import folded
+from pipelinelib.files.request import FileOptions
 from pipelinelib.files.sheets import AS_GIVEN, Column
 
 Row = Mapping[str, Any]
@@ -56,10 +57,11 @@ def own_name(name: str, row: Row) -> str | None:
 class Kept:
     """`columns` follow an answer's own. One whose name is taken gains `input_` before it."""
 
-    def __init__(self, names: Sequence[str], own: Sequence[Column], id_column: str | None) -> None:
-        # The answer has the ids already.
-        repeats_ids = folded("id" if id_column is None else id_column) == "id"
-        self._names = [name for name in names if not (repeats_ids and folded(name) == "id")]
+    def __init__(self, names: Sequence[str], own: Sequence[Column], options: FileOptions) -> None:
+        """`options` tell whether the answer's `id` and `text` are the file's own columns."""
+        sources = {"id": ["id" if options.id is None else options.id], "text": options.text}
+        repeated = [c.name for c in own if list(map(folded, sources.get(c.name, []))) == [c.name]]
+        self._names = [name for name in names if folded(name) not in repeated]
         reserved = {folded(column.name) for column in own}
         taken = reserved | set(map(folded, self._names))
         self.columns = []

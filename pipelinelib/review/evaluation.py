@@ -209,8 +209,12 @@ def calibration(confidence: NDArray, is_right: NDArray) -> list[Evaluation]:
 
 
 def comparison(answers: Answers, others: Answers, groups: NDArray) -> Evaluation:
-    """The other model's scores, and whether the first is significantly better or worse."""
-    differences = answers.agreement.share - others.agreement.share
+    """The other model's scores, and whether the first is significantly better or worse.
+
+    A document that either was trained on is no test between them.
+    """
+    is_fair = ~(answers.rows["is_seen"] | others.rows["is_seen"]).to_numpy()
+    differences = (answers.agreement.share - others.agreement.share) * is_fair
     p_value, verdict = sign_test(np.bincount(groups, differences), CONFIDENCE)
     return others.scores(groups) | {
         "wins": int(np.sum(differences > 0)),

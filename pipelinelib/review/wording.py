@@ -21,7 +21,7 @@ def sentences(found: Evaluation) -> list[str]:
         *cautions(found, "The model"),
     ]
     if other := found.get("against"):
-        wins = counted(other["wins"], "document")
+        wins = counted(other["wins"], "new document")
         said.append(
             f"The other model gets {other['accuracy']:.1%}, with a macro-F1 of "
             f"{other['macro_f1']:.1%}. This one does better on {wins} "

@@ -58,6 +58,9 @@ def test_two_models_get_mcnemars_test_and_copies_count_once(model):
     assert once["against"]["verdict"] == "better"
     assert evaluate(weaker, TEXTS, LABELS, against=model)["against"]["verdict"] == "worse"
     assert evaluate(model, TEXTS, LABELS, against=model)["against"]["verdict"] == "tie"
+    flattered = evaluate(model, *documents(0, 600), against=weaker)
+    assert flattered["accuracy"] > flattered["against"]["accuracy"] + 0.1
+    assert flattered["against"]["verdict"] == "tie"
 
 
 def test_the_command_counts_what_is_no_fair_test(model, tmp_path, capsys):
