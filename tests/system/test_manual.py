@@ -36,10 +36,14 @@ def shrunken_project(folder, data):
     project.edit("benchmarks/promises.py", "DRAWS = 3", "DRAWS = 1")
     project.edit("benchmarks/tasks.py", "MANY_ROWS = 200_000", "MANY_ROWS = 1000")
     project.edit("benchmarks/tasks.py", "(50_000, 30_000, 1000, 12)", "(500, 300, 20, 12)")
+    project.edit("benchmarks/suspects.py", "DRAWS = 3", "DRAWS = 1")
+    project.edit("benchmarks/loop.py", "DRAWS = 3\nROUNDS = 8", "DRAWS = 1\nROUNDS = 1")
     project.edit("benchmarks/encoders.py", "range(5)", "range(2)")
     shutil.copytree(data / "collections/tasks", folder / "tasks", copy_function=shutil.copyfile)
     for file in folder.glob("tasks/modapte-*"):
         pd.read_csv(file)[:300].to_csv(file, index=False)
+    for file in [*folder.glob("tasks/clinc-t*"), *folder.glob("tasks/trec-train*")]:
+        pd.read_csv(file)[::10].to_csv(file, index=False)
     for old, new in (
         ("folds: 10", "folds: 2"),
         ("population: 100", "population: 10"),
@@ -66,6 +70,8 @@ def test_the_examples_run(data, tmp_path):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "PYTHONPATH": str(folder)}
     for page in PAGES:
+        if page.name == "loop.md":  # it has a test of its own
+            continue
         for language, text in BLOCK.findall(page.read_text()):
             if language == "yaml":
                 settings = yaml.safe_load(text)
