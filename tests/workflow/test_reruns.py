@@ -114,7 +114,7 @@ def test_the_code_of_a_compiled_helper(study):
 
 
 def test_the_code_of_the_report(study):
-    study.edit("pipelinelib/report/page.html", "<h1>Credence", "<h1>Another")
+    study.edit("pipelinelib/report/base.html", "<h1>", "<h1>Another ")
     assert kinds(study.planned()) == {"report", "provenance"}
 
 
