@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelinelib.classifier.ensemble import Ensemble
-from pipelinelib.classifier.examples import Examples
+from pipelinelib.classifier.ensemble import Ensemble, Judgement
+from pipelinelib.corpus.label_sets import as_matrix, label_lists
 from pipelinelib.errors import InputError
 
 
@@ -23,9 +23,13 @@ class Model:
     held_out_accuracy: float | None = None  # with several labels, micro-F1
     seen: NDArray | None = None  # the sorted `Examples.signatures` of the training documents
 
-    def has_seen(self, examples: Examples) -> NDArray:
-        """Which have just the terms of a training document. A model of format 1 cannot tell."""
-        signatures = examples.signatures()
+    def labels_given(self, judgement: Judgement) -> list[list[Any]]:
+        """A list of classes for each document, even if the model gives only one."""
+        predicted = as_matrix(judgement.answers.predicted, len(self.classes))
+        return label_lists(predicted, self.classes)
+
+    def has_seen(self, signatures: NDArray) -> NDArray:
+        """Which of these `Examples.signatures` are a training document's. Format 1 cannot tell."""
         if self.seen is None:
             return np.zeros(len(signatures), bool)
         nearest = self.seen.take(np.searchsorted(self.seen, signatures), mode="clip")

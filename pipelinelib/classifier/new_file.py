@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -40,7 +41,7 @@ class NewFile:
     keeps_cells: bool = False
     notes: list[str] = field(default_factory=list)  # on what was read, once it has been
 
-    @property
+    @cached_property
     def reading(self) -> Reading:
         ensemble = self.model.ensemble
         featuriser = ensemble.featuriser

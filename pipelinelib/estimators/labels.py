@@ -26,10 +26,11 @@ class GivenLabels(NamedTuple):
 
 def training_labels(y: Any, documents: int) -> GivenLabels:
     given = given_labels(y, documents)
-    as_text = [tuple(map(str, labels)) for labels in as_tuples(given.labels)]
+    label_sets = as_tuples(given.labels)
+    as_text = [tuple(map(str, labels)) for labels in label_sets]
     refuse_non_labels(as_text, "The labels", "y")
     with warnings.catch_warnings(action="ignore"):  # that there are many classes, as just judged
-        check_classification_targets(np.array(list({*chain(*as_tuples(given.labels))})))
+        check_classification_targets(np.array(list({*chain(*label_sets)})))
     return given
 
 

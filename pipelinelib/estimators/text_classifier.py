@@ -165,7 +165,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         """The accuracy, or with several labels the micro-F1."""
         if not self._model().ensemble.is_multi_label:
             return super().score(X, y, sample_weight)
-        given = label_lists(self._judged(X).answers.predicted, self.model_.classes)
+        given = self.model_.labels_given(self._judged(X))
         truth = as_tuples(given_labels(y, len(given)).labels)
         classes = list({*self.model_.classes}.union(*truth))
         agreement = Agreement.of(label_matrix(truth, classes), label_matrix(given, classes))

@@ -40,11 +40,11 @@ def grid_cells(
     if has_header:
         refuse_row_names(top, first_rows[0][0])
     header = top[0] if has_header else [str(number + 1) for number in range(len(top[0]))]
+    names = distinct_names(header) if columns.keeps_cells else []
     for chunk in chunks(document_rows(body, header, positions, first_text, request)):
         wanted = {name: [cells[i] for _, cells in chunk] for name, i in positions.items()}
         whole = None
         if columns.keeps_cells:
-            names = distinct_names(header)
             whole = [dict(zip(names, cells, strict=False)) for _, cells in chunk]
         yield Cells([place for place, _ in chunk], wanted, whole)
 

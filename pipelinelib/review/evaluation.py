@@ -14,7 +14,7 @@ from pipelinelib.classifier.ensemble import Judgement
 from pipelinelib.classifier.model import Model
 from pipelinelib.corpus.batches import Rows, are_blank, objects
 from pipelinelib.corpus.copies import merged_groups
-from pipelinelib.corpus.label_sets import as_matrix, label_lists, label_matrix
+from pipelinelib.corpus.label_sets import label_lists, label_matrix
 from pipelinelib.corpus.labels import class_key
 from pipelinelib.errors import InputError
 from pipelinelib.files.record import Labels
@@ -36,16 +36,16 @@ def graded(
     model: Model, rows: Rows, judgement: Judgement, min_accuracy: float | None
 ) -> pd.DataFrame:
     """What an evaluation keeps of one batch."""
-    predicted = as_matrix(judgement.answers.predicted, len(model.classes))
+    signatures = judgement.examples.signatures()
     columns = {name: np.asarray(rows[name]) for name in ("id", "place", "labels", "group")}
     return pd.DataFrame(columns, dtype=object).assign(
         text=[text[:LONGEST_TEXT] for text in rows["text"].tolist()],
         is_blank=are_blank(rows) & ~judgement.has_evidence,
-        predicted=objects(label_lists(predicted, model.classes)),
+        predicted=objects(model.labels_given(judgement)),
         confidence=judgement.answers.confidence,
         decision=decide(model.ensemble, judgement, min_accuracy).decision,
-        is_seen=model.has_seen(judgement.examples),
-        signature=judgement.examples.signatures(),
+        is_seen=model.has_seen(signatures),
+        signature=signatures,
     )
 
 

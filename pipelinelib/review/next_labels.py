@@ -16,7 +16,6 @@ from pipelinelib.classifier.weighting import idf, sublinear, unit_rows
 from pipelinelib.corpus.batches import Rows, are_blank, objects
 from pipelinelib.corpus.copies import near_copy_groups
 from pipelinelib.corpus.fingerprints import row_key
-from pipelinelib.corpus.label_sets import as_matrix, label_lists
 from pipelinelib.errors import InputError
 from pipelinelib.review.sheets import CORRECTED, labels_cell
 
@@ -44,21 +43,21 @@ class Picker:
         """Of one batch, leaving out what the model was trained on."""
         answers = judgement.answers
         doubt, contested = doubts(answers)
-        predicted = as_matrix(answers.predicted, len(self.model.classes))
+        signatures = judgement.examples.signatures()
         columns = {
             name: np.asarray(rows[name])
             for name in ("id", "text", "place", "cells")
             if name in rows
         }
         found = pd.DataFrame(columns, dtype=object).assign(
-            suggested=objects(label_lists(predicted, self.model.classes)),
+            suggested=objects(self.model.labels_given(judgement)),
             confidence=answers.confidence.round(4),
             # A text with nothing that the model knows is more often junk than a lesson.
             doubt=np.where(judgement.has_evidence, doubt, 0),
             contested=objects(contested.tolist()),
-            signature=judgement.examples.signatures(),
+            signature=signatures,
         )
-        return self._likeliest(found[~(are_blank(rows) | self.model.has_seen(judgement.examples))])
+        return self._likeliest(found[~(are_blank(rows) | self.model.has_seen(signatures))])
 
     def chosen(self, batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
         """From each batch's `candidates`, the best first. It has `COLUMNS`, and any `cells`."""
