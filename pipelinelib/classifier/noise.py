@@ -34,6 +34,10 @@ class Contest(NamedTuple):
     def labels(self) -> NDArray:
         return self.classes[:, 0]
 
+    @property
+    def best(self) -> NDArray:
+        return self.classes[np.arange(len(self.classes)), self.scores.argmax(axis=1)]
+
 
 class Confusions(NamedTuple):
     """The pairs of a true class and a label that a contest holds. There may be very many others."""
@@ -82,7 +86,7 @@ def are_usual_slips(contest: Contest) -> NDArray:
     """Whether each cell's class is the one that the document's best class is most often given."""
     y = contest.labels
     classes = contest.classes.max() + 1
-    best = contest.classes[np.arange(len(y)), contest.scores.argmax(axis=1)]
+    best = contest.best
     is_wrong = best != y
     cells = best[is_wrong], y[is_wrong]
     mistakes = sparse.csr_array((np.ones(is_wrong.sum()), cells), (classes, classes))

@@ -1,7 +1,7 @@
 """Fitting the ensemble."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,16 +87,15 @@ def train(
         trusted = trusted_labels(data, verdicts(data, contest, sharpen=False).credibility)
     fitted = corrected.fit(voters, trusted, threads)
     most_weights = max(FEWEST_WEIGHTS_KEPT, WEIGHTS_PER_DOCUMENT * len(data))
-    panels = {
-        situation: panel_of(fitted, own.blend, data.log_priors, own.decision, most_weights)
-        for situation, own in tuned.items()
-    }
     name = telling_block(data.blocks)
     fewest = data.featuriser.fewest_holders.get(name, 1)
     known = held_out_known_shares(data.blocks[name], fold_of, fewest)
+    panels = {}
     for situation, own in tuned.items():
         record = track_record(data, own.guesses, leads[situation], known, could_be[situation])
-        panels[situation] = replace(panels[situation], record=record)
+        panels[situation] = panel_of(
+            fitted, own.blend, data.log_priors, own.decision, record, most_weights
+        )
     return Trained(Ensemble(data.featuriser, panels), held_out, situations)
 
 
@@ -138,6 +137,7 @@ def panel_of(
     blend: Blend,
     log_priors: NDArray,
     decision: SingleLabel | MultiLabel,
+    record: TrackRecord,
     most_weights: int,
 ) -> Panel:
     """All the linear voters become one scorer for each block, so a model scores a block once."""
@@ -150,4 +150,5 @@ def panel_of(
         shares=[*[1.0] * len(linear), *(share for _, share in others)],
         bias=blend.bias + prior_weight * log_priors,
         decision=decision,
+        record=record,
     )

@@ -30,9 +30,9 @@ def contest_of(data: TrainingSet, blend: Blend, votes: Shortlist) -> Contest | C
 
 def favourites(data: TrainingSet, contest: Any) -> Targets:
     """What the blend would answer for each document."""
-    best = contest.scores.argmax(axis=1)
     if not is_multi_label(data.y):
-        return contest.classes[np.arange(len(best)), best]
+        return contest.best
+    best = contest.scores.argmax(axis=1)
     is_given = contest.scores > 0
     is_given[np.arange(len(best)), best] |= data.all_have_labels
     return given_matrix(np.where(is_given, contest.classes, NOT_GIVEN), len(data.shares))

@@ -15,7 +15,8 @@ from pipelinelib.corpus.source import Reading, check_encodable
 from pipelinelib.encoders.encoder import Encoder
 from pipelinelib.files.drafts import replacing
 from pipelinelib.files.kept import Kept, kept_names, whole_rows
-from pipelinelib.files.sheets import frame_cells, writer_for
+from pipelinelib.files.sheets import writer_for
+from pipelinelib.files.spreadsheet import frame_cells
 from pipelinelib.review.corrections import corrected, with_new_rows
 from pipelinelib.review.sheets import columns_of, read_corrections, refuse_to_overwrite
 from pipelinelib.review.suspects import suspects_of_collection

@@ -16,7 +16,8 @@ from pipelinelib.corpus.graphs import Graphs
 from pipelinelib.corpus.labels import resolve_labels
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.json_files import write_json
-from pipelinelib.files.sheets import frame_cells, writer_for
+from pipelinelib.files.sheets import writer_for
+from pipelinelib.files.spreadsheet import frame_cells
 from pipelinelib.review.evaluation import Evaluation, evaluation, graded
 from pipelinelib.review.next_labels import COLUMNS, Picker
 from pipelinelib.review.sheets import columns_of, read_corrections, refuse_to_overwrite

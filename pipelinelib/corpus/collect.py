@@ -31,6 +31,7 @@ from pipelinelib.corpus.labels import (
     misspellings,
     refuse_non_labels,
     resolve_labels,
+    sole_labels,
     wanted_classes,
 )
 from pipelinelib.corpus.source import Reading
@@ -150,7 +151,7 @@ def settle_labels(rows: pd.DataFrame, place: str, reading: Reading) -> list[str]
         pairs = zip(classes, are_blank(rows).tolist(), strict=True)
         classes = [names if is_blank else names or () for names, is_blank in pairs]
     rows["labels"] = objects(classes)
-    rows["label"] = strings([names[0] if names and len(names) == 1 else None for names in classes])
+    rows["label"] = strings(sole_labels(classes))
     return notes
 
 

@@ -93,6 +93,11 @@ def all_labels(of_documents: Iterable[Labels]) -> Iterator[str]:
     return chain.from_iterable(filter(None, of_documents))
 
 
+def sole_labels(of_documents: Iterable[Labels]) -> list[str | None]:
+    """Each document's class where it has exactly one."""
+    return [names[0] if names and len(names) == 1 else None for names in of_documents]
+
+
 def are_flag_lists(distinct: Collection[Labels]) -> bool:
     """As in `[0, 1, 1]`: all of one length, and with nothing but 0 and 1."""
     lengths = {len(labels) for labels in distinct if labels is not None}

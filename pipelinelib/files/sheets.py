@@ -131,8 +131,3 @@ def as_array(cells: list[Any], kind: pa.DataType) -> pa.Array:
     if kind == pa.string():
         return pa.array([None if cell is None else cell_text(cell) for cell in cells], kind)
     return pa.array([None if cell == "" else cell for cell in cells], kind)
-
-
-def frame_cells(frame: Any) -> list[list[Any]]:
-    """A DataFrame as one batch."""
-    return [cells.tolist() for _, cells in frame.items()]

@@ -53,8 +53,13 @@ def write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[Any]]) 
     write_batches(path, header, [zip(*rows, strict=True)])
 
 
+def frame_cells(frame: Any) -> list[list[Any]]:
+    """A DataFrame as one batch."""
+    return [cells.tolist() for _, cells in frame.items()]
+
+
 def write_frame(path: Path, frame: Any) -> None:
-    write_batches(path, list(frame.columns), [[column.tolist() for _, column in frame.items()]])
+    write_batches(path, list(frame.columns), [frame_cells(frame)])
 
 
 def read_csv(path: Path) -> Iterator[dict[str, str]]:

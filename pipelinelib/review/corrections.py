@@ -15,7 +15,14 @@ import pandas as pd
 from pipelinelib.corpus.batches import as_rows, objects
 from pipelinelib.corpus.documents import as_table
 from pipelinelib.corpus.fingerprints import fingerprints, label_key, row_keys
-from pipelinelib.corpus.labels import class_key, class_sizes_sentence, parts_of, resembled
+from pipelinelib.corpus.labels import (
+    all_labels,
+    class_key,
+    class_sizes_sentence,
+    parts_of,
+    resembled,
+    sole_labels,
+)
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files.cells import FLAGS
 from pipelinelib.files.record import Record, as_columns
@@ -70,7 +77,7 @@ def corrected(
     Unless the set of classes `is_open`, a correction may not bring a new one.
     """
     earlier = [None if names is None else tuple(names) for names in rows["labels"].tolist()]
-    classes = Classes({name for names in earlier for name in names or ()}, multi_label, is_open)
+    classes = Classes(set(all_labels(earlier)), multi_label, is_open)
     finder = RowFinder(rows)
     labels = list(earlier)
     suggestions: dict[int, list[set[str]]] = {}
@@ -105,15 +112,13 @@ def corrected(
         fingerprint=fingerprints(rows), checked=np.isin(np.arange(len(rows)), list(last))
     )
     rows = rows.assign(picked=picked, overruled=objects(overruled), labels=objects(labels))
-    rows["label"] = pd.Series(
-        [n[0] if n and len(n) == 1 else None for n in labels], rows.index, object
-    )
+    rows["label"] = pd.Series(sole_labels(labels), rows.index, object)
     new = sum(earlier[row] is None for row in last)
     notes = [
         f"Applied {counted(len(last), 'correction')}: {changed:,} changed, "
         f"{len(last) - changed - new:,} confirmed, and {new:,} newly labelled.",
         *(f"The corrections bring a new class, {name!r}." for name in classes.new),
-        class_sizes_sentence(Counter(str(name) for names in labels for name in names or ())),
+        class_sizes_sentence(Counter(map(str, all_labels(labels)))),
     ]
     return rows, notes
 

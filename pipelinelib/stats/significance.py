@@ -20,6 +20,10 @@ class PairedTest:
     verdict: str
 
 
+def verdict_of(p_value: float, lead: float, confidence: float) -> str:
+    return "tie" if p_value >= 1 - confidence else "better" if lead > 0 else "worse"
+
+
 def paired_test(differences: NDArray, confidence: float) -> PairedTest:
     """Two-tailed. Nadeau and Bengio's variance allows for folds that share training data."""
     differences = np.where(np.abs(differences) < ROUNDING, 0, differences)
@@ -35,7 +39,7 @@ def paired_test(differences: NDArray, confidence: float) -> PairedTest:
 
     t, p_value = statistic(1 / k)
     margin = float(stdtrit(k - 1, (1 + confidence) / 2)) * spread / k**0.5
-    verdict = "tie" if p_value >= 1 - confidence else "better" if mean > 0 else "worse"
+    verdict = verdict_of(p_value, mean, confidence)
     return PairedTest(
         t, p_value, *statistic(1 / k + 1 / (k - 1)), mean - margin, mean + margin, verdict
     )
@@ -46,4 +50,4 @@ def sign_test(differences: NDArray, confidence: float) -> tuple[float, str]:
     wins = int(np.sum(differences >= ROUNDING))
     losses = int(np.sum(differences <= -ROUNDING))
     p_value = min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)
-    return p_value, "tie" if p_value >= 1 - confidence else "better" if wins > losses else "worse"
+    return p_value, verdict_of(p_value, wins - losses, confidence)
