@@ -5,8 +5,9 @@ No operation is fused or reordered, so results do not depend on the CPU.
 
 import inspect
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from llvmlite import ir
@@ -20,9 +21,12 @@ F64 = ir.DoubleType()
 I32 = ir.IntType(32)
 
 
-def compiled(function: Callable[..., Any]) -> Any:
-    """numba's cache watches only a function's own file, so this file's hash joins its name."""
-    function.__qualname__ += f"_{zlib.crc32(Path(__file__).read_bytes()):08x}"
+def compiled(function: Callable[..., Any], uses: Sequence[ModuleType] = ()) -> Any:
+    """numba's cache watches only a function's own file. So a hash joins its name: of this file,
+    and of the other modules whose code it `uses`."""
+    files = [__file__, *map(inspect.getfile, uses)]
+    source = b"".join(Path(file).read_bytes() for file in files)
+    function.__qualname__ += f"_{zlib.crc32(source):08x}"
     return njit(cache=True, nogil=True, error_model="numpy")(function)
 
 
@@ -45,6 +49,16 @@ class Vector:
     def convert(self, instruction: str, element: Any) -> "Vector":
         return self.emit(instruction, self.value, ir.VectorType(element, self.value.type.count))
 
+    def as_bits(self) -> "Vector":
+        return self.convert("bitcast", I32)
+
+    def from_bits(self) -> "Vector":
+        return self.convert("bitcast", F32)
+
+    def as_number(self) -> "Vector":
+        """From whole numbers to floats."""
+        return self.convert("sitofp", F32)
+
     def shuffle(self, other: "Vector", picks: Any) -> "Vector":
         mask = ir.VectorType(I32, len(picks))(list(picks))
         return self.emit("shuffle_vector", self.value, other.value, mask)
@@ -56,6 +70,17 @@ class Vector:
     def larger(self, other: "Vector") -> "Vector":
         test = self.builder.fcmp_ordered(">", self.value, other.value)
         return self.emit("select", test, self.value, other.value)
+
+    def smaller(self, other: "Vector") -> "Vector":
+        test = self.builder.fcmp_ordered("<", self.value, other.value)
+        return self.emit("select", test, self.value, other.value)
+
+    def square_root(self) -> "Vector":
+        kind = self.value.type
+        name = f"llvm.sqrt.v{kind.count}f32"
+        signature = ir.FunctionType(kind, [kind])
+        function = cgutils.get_or_insert_function(self.builder.module, signature, name)
+        return self.emit("call", function, [self.value])
 
     def folded(self, combine: Callable[["Vector", "Vector"], "Vector"]) -> Any:
         """One float64 from all the lanes, by combining halves."""
@@ -122,6 +147,19 @@ def summed(builder: Any, size: Any, term: Callable[[Any], Vector], width: int = 
     with cgutils.for_range(builder, size) as loop:
         builder.store((term(loop.index) + Vector(builder, builder.load(total))).value, total)
     return Vector(builder, builder.load(total))
+
+
+def branch_on(builder: Any, number: Any, branches: Sequence[Callable[[], None]]) -> None:
+    """Emit each of `branches`, of which only the one at `number` will run."""
+    after = builder.append_basic_block()
+    switch = builder.switch(number, after)
+    for case, emit in enumerate(branches):
+        block = builder.append_basic_block()
+        switch.add_case(number.type(case), block)
+        builder.position_at_end(block)
+        emit()
+        builder.branch(after)
+    builder.position_at_end(after)
 
 
 def pointer_into(_: Any, array: Any, index: Any) -> Any:

@@ -105,6 +105,9 @@ class Reference:
                 return self.terminals[node.id]
             if isinstance(node, ast.Constant):
                 return bounded(np.full(self.F.shape, float(node.value)))
+            if isinstance(node, ast.Call):
+                called = {"min": np.minimum, "max": np.maximum, "log": np.log1p, "sqrt": np.sqrt}
+                return bounded(called[node.func.id](*map(walk, node.args)))
             operation = {ast.Add: np.add, ast.Mult: np.multiply, ast.Div: divide, ast.Pow: np.power}
             with np.errstate(over="ignore"):
                 return bounded(operation[type(node.op)](walk(node.left), walk(node.right)))

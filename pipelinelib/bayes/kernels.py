@@ -1,91 +1,46 @@
-"""The compiled code of formulas. It stays in one file because numba's cache watches only that.
+"""The compiled code of formulas.
 
 The arithmetic is written on explicit vectors, with no fused or reordered operation, so a
 formula's values do not depend on the CPU, on the batch, or on its place in the batch.
 """
 
 import math
-from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from numba import njit
 from numpy.typing import NDArray
 
-from pipelinelib.simd import F32, I32, LANES, Pointer, Vector, at, compiled, summed, vectorised
+from pipelinelib import simd
+from pipelinelib.formula import arithmetic, operators
+from pipelinelib.formula.arithmetic import bound, log1p
+from pipelinelib.formula.operators import OPERATORS, Operator
+from pipelinelib.simd import LANES, Pointer, Vector, at, branch_on, summed, vectorised
 
 BLOCK = 128  # cells evaluated together; a batch's registers then fit the first-level cache
 
-# An instruction is (code, target, left, right). The operators are in the order of `OPERATORS`.
-ADD, MULTIPLY, DIVIDE, POWER, TERMINAL, NUMBER, RESULT = range(7)
+# An instruction is (code, target, left, right). An operator's code is its place in `OPERATORS`.
+TERMINAL, NUMBER, RESULT = range(len(OPERATORS), len(OPERATORS) + 3)
+
+compiled = partial(simd.compiled, uses=[arithmetic, operators])
 
 
-# `CEILING` and `FLOOR` of formula.tree, restated here for the cache to see.
-def capped(x: Vector) -> Vector:
-    return x.where("<", 1e9, x, 1e9)
-
-
-def bound(x: Vector) -> Vector:
-    x = capped(x)
-    return x.where("<", 1e-18, 0.0, x)
-
-
-def polynomial(x: Vector, coefficients: list[float]) -> Vector:
-    total = x * coefficients[-1]
-    for coefficient in coefficients[-2:0:-1]:
-        total = (total + coefficient) * x
-    return total + coefficients[0]
-
-
-def split_exponent(x: Vector) -> tuple[Vector, Vector]:
-    """e and m with x = m * 2**e, and m between the square roots of 1/2 and 2."""
-    bits = x.convert("bitcast", I32)
-    exponent = bits.apply("sub", 0x3F3504F3).apply("ashr", 23)
-    mantissa = bits.apply("sub", exponent.apply("shl", 23))
-    return exponent.convert("sitofp", F32), mantissa.convert("bitcast", F32)
-
-
-def logarithm(exponent: Vector, excess: Vector) -> Vector:
-    """ln((1 + excess) * 2**exponent), by the series of 2 artanh."""
-    s = excess / (excess + 2.0)
-    return s * polynomial(s * s, [2 / k for k in (1, 3, 5, 7, 9)]) + exponent * math.log(2)
-
-
-def log1p(x: Vector) -> Vector:
-    exponent, mantissa = split_exponent(x + 1.0)
-    return logarithm(exponent, exponent.where("==", 0.0, x, mantissa - 1.0))
-
-
-def exp(x: Vector) -> Vector:
-    """Clamped to just outside the range that `bound` keeps."""
-    x = x.where("<", 21.0, x, 21.0)
-    x = x.where(">", -42.0, x, -42.0)
-    rounder = 1.5 * 2**23  # adding it leaves the nearest integer in the low bits
-    shifted = x * (1 / math.log(2)) + rounder
-    rest = x - (shifted - rounder) * math.log(2)
-    series = polynomial(rest, [1 / math.factorial(k) for k in range(7)])
-    doublings = shifted.convert("bitcast", I32).apply("shl", 23)
-    return series.convert("bitcast", I32).apply("add", doublings).convert("bitcast", F32)
-
-
-def raised(base: Vector, power: Vector) -> Vector:
-    exponent, mantissa = split_exponent(base)
-    # So low a logarithm of 0 makes 0 ** 0 one, and 0 to the smallest positive power zero.
-    return exp(base.where(">", 0.0, logarithm(exponent, mantissa - 1.0), -1e21) * power)
-
-
-def cellwise(operation: Callable[[Vector, Vector], Vector]) -> Any:
-    def emit(target: Pointer, left: Pointer, right: Pointer) -> None:
+@vectorised
+def operate(code: Any, target: Pointer, left: Pointer, right: Pointer) -> None:
+    def emit(operator: Operator) -> None:
+        sources = [left, right][: operator.operands]
         for cell in range(0, BLOCK, LANES):
-            target.store(cell, operation(left.load(cell), right.load(cell)))
+            target.store(cell, operator.compute(*(source.load(cell) for source in sources)))
 
-    return vectorised(emit)
+    branch_on(target.builder, code, [partial(emit, operator) for operator in OPERATORS.values()])
 
 
-add = cellwise(lambda a, b: capped(a + b))
-multiply = cellwise(lambda a, b: bound(a * b))
-divide = cellwise(lambda a, b: b.where(">", 0.0, bound(a / b), 0.0))
-power = cellwise(lambda a, b: bound(raised(a, b)))
-log_weight = cellwise(lambda value, gain: log1p(value * gain))
+@vectorised
+def log_weight(target: Pointer, values: Pointer, gains: Pointer) -> None:
+    for cell in range(0, BLOCK, LANES):
+        value = values.load(cell)
+        gain = gains.load(cell)
+        target.store(cell, log1p(value * gain))
 
 
 @vectorised
@@ -151,19 +106,12 @@ def execute(
     terminals: NDArray,
     block_start: int,
 ) -> None:
-    operands = (at(registers, target), at(registers, left), at(registers, right))
-    if code == ADD:
-        add(operands)
-    elif code == MULTIPLY:
-        multiply(operands)
-    elif code == DIVIDE:
-        divide(operands)
-    elif code == POWER:
-        power(operands)
+    if code < TERMINAL:
+        operate((code, at(registers, target), at(registers, left), at(registers, right)))
     elif code == TERMINAL:
-        copy((operands[0], at(terminals, block_start + left)))
+        copy((at(registers, target), at(terminals, block_start + left)))
     else:
-        fill((operands[0], at(numbers, left)))
+        fill((at(registers, target), at(numbers, left)))
 
 
 @compiled

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from pipelinelib.bayes.kernels import BLOCK, NUMBER, RESULT, TERMINAL, evaluate
 from pipelinelib.credibility.table import MetricTable
-from pipelinelib.formula.tree import OPERATORS, Token, Tree
+from pipelinelib.formula.operators import OPERATORS
+from pipelinelib.formula.tree import OPERANDS, Token, Tree
 
 CODES: dict[Token, int] = {operator: code for code, operator in enumerate(OPERATORS)}
 CACHE_LINE = 64
@@ -35,7 +36,10 @@ def assemble(trees: Sequence[Tree], terminals: Sequence[str]) -> Program:
     for formula, tree in enumerate(trees):
         stack: list[int] = []
         for token in reversed(tree):
-            key = (CODES[token], stack.pop(), stack.pop()) if token in CODES else token
+            key: Token | tuple[int, int, int] = token
+            if token in CODES:
+                left = stack.pop()
+                key = (CODES[token], left, stack.pop() if OPERANDS[token] == 2 else left)
             step = known.get(key)
             if step is None:
                 step = known[key] = len(steps)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.formula.tree import CEILING, FLOOR
+from pipelinelib.formula.arithmetic import CEILING, FLOOR
 
 
 def bounded(values: NDArray) -> NDArray:

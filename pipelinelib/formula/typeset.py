@@ -1,48 +1,63 @@
 """Formulas as mathematics, with every grouping kept."""
 
+from string import Template
+from typing import NamedTuple
+
+from pipelinelib.formula.operators import OPERATORS, Shape
 from pipelinelib.formula.text import fold_tree
 from pipelinelib.formula.tree import Tree
 
 # A bigger formula is set as running text, which can break across lines.
 LARGEST_STACKED = 15
 
-Piece = tuple[str, bool]  # markup, and whether it needs brackets as an operand
+
+class Piece(NamedTuple):
+    markup: str
+    shape: Shape
+
+
+def filled(template: str, operands: list[Piece], brackets: str, bare_from: Shape) -> str:
+    """`template` is as in `Operator`. An operand's shape must reach `bare_from` to go bare."""
+
+    def bracketed(piece: Piece, limit: Shape) -> str:
+        return piece.markup if piece.shape >= limit else brackets.format(piece.markup)
+
+    first = operands[0]
+    last = operands[-1]
+    return Template(template).substitute(
+        a=first.markup,
+        b=last.markup,
+        left=bracketed(first, bare_from),
+        right=bracketed(last, bare_from),
+        base=bracketed(first, Shape.CLOSED),
+    )
 
 
 def to_latex(tree: Tree) -> str:
     """For math mode."""
-    stacked = len(tree) <= LARGEST_STACKED
-    signs = {"+": "+", "*": r"\times", "/": r"\mathbin{/}", "**": r"\mathbin{\uparrow}"}
+    is_stacked = len(tree) <= LARGEST_STACKED
+    brackets = r"\left({}\right)" if is_stacked else "({})"
 
-    def operand(piece: Piece) -> str:
-        text, compound = piece
-        return text if not compound else rf"\left({text}\right)" if stacked else f"({text})"
+    def leaf(text: str) -> Piece:
+        return Piece(r"\mathrm{" + text.replace("_", r"\_") + "}", Shape.CLOSED)
 
-    def branch(operator: str, left: Piece, right: Piece) -> Piece:
-        if stacked and operator == "/":
-            return rf"\frac{{{left[0]}}}{{{right[0]}}}", True
-        if stacked and operator == "**":
-            return f"{{{operand(left)}}}^{{{right[0]}}}", True
-        return f"{operand(left)} {signs[operator]} {operand(right)}", True
+    def branch(name: str, operands: list[Piece]) -> Piece:
+        operator = OPERATORS[name]
+        template = (is_stacked and operator.stacked_latex) or operator.latex
+        return Piece(filled(template, operands, brackets, Shape.CLOSED), operator.shape)
 
-    return fold_tree(tree, lambda leaf: (rf"\mathrm{{{leaf}}}", False), branch)[0]
+    return fold_tree(tree, leaf, branch).markup
 
 
 def to_mathml(tree: Tree) -> str:
+    brackets = "<mrow><mo>(</mo>{}<mo>)</mo></mrow>"
+
     def leaf(text: str) -> Piece:
-        return (f"<mn>{text}</mn>" if text[0].isdigit() else f"<mtext>{text}</mtext>"), False
+        tag = "mn" if text[0].isdigit() else "mtext"
+        return Piece(f"<{tag}>{text}</{tag}>", Shape.CLOSED)
 
-    def operand(piece: Piece, fraction_too: bool = False) -> str:
-        text, compound = piece
-        is_plain = not compound or (text.startswith(("<mfrac", "<msup")) and not fraction_too)
-        return text if is_plain else f"<mrow><mo>(</mo>{text}<mo>)</mo></mrow>"
+    def branch(name: str, operands: list[Piece]) -> Piece:
+        operator = OPERATORS[name]
+        return Piece(filled(operator.mathml, operands, brackets, Shape.STACKED), operator.shape)
 
-    def branch(operator: str, left: Piece, right: Piece) -> Piece:
-        if operator == "/":
-            return f"<mfrac>{left[0]}{right[0]}</mfrac>", True
-        if operator == "**":
-            return f"<msup>{operand(left, fraction_too=True)}{right[0]}</msup>", True
-        sign = "+" if operator == "+" else "×"
-        return f"<mrow>{operand(left)}<mo>{sign}</mo>{operand(right)}</mrow>", True
-
-    return f'<math displaystyle="true">{fold_tree(tree, leaf, branch)[0]}</math>'
+    return f'<math displaystyle="true">{fold_tree(tree, leaf, branch).markup}</math>'

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
+from pipelinelib.formula.operators import OPERATORS
 from pipelinelib.formula.text import fold_tree
 from pipelinelib.formula.tree import Tree
 
@@ -81,7 +82,7 @@ def fitness_curves(function: Mapping[str, Any], title: str) -> Figure:
 
 def formula_tree(tree: Tree) -> Figure:
     """The root is on the left, and an operator's first operand is the upper one."""
-    leaves, signs = (len(tree) + 1) // 2, {"*": "×", "/": "÷", "**": "↑"}
+    leaves = sum(token not in OPERATORS for token in tree)
     figure, axes = canvas(0.5 + 0.2 * leaves)
     rows = iter(range(leaves))
 
@@ -90,13 +91,14 @@ def formula_tree(tree: Tree) -> Figure:
         axes.text(0.1, row, text, va="center")
         return 0, row
 
-    def branch(
-        operator: str, left: tuple[float, float], right: tuple[float, float]
-    ) -> tuple[float, float]:
-        x, y = min(left[0], right[0]) - 1, (left[1] + right[1]) / 2
-        axes.plot([left[0], x, x, right[0]], [left[1], left[1], right[1], right[1]], color=PALE)
+    def branch(name: str, operands: list[tuple[float, float]]) -> tuple[float, float]:
+        upper_x, upper_y = operands[0]
+        lower_x, lower_y = operands[-1]
+        x = min(upper_x, lower_x) - 1
+        y = (upper_y + lower_y) / 2
+        axes.plot([upper_x, x, x, lower_x], [upper_y, upper_y, lower_y, lower_y], color=PALE)
         ring = {"boxstyle": "circle,pad=0.1", "facecolor": "white", "edgecolor": INK}
-        axes.text(x, y, signs.get(operator, operator), ha="center", va="center", bbox=ring, size=8)
+        axes.text(x, y, OPERATORS[name].sign, ha="center", va="center", bbox=ring, size=8)
         return x, y
 
     root, _ = fold_tree(tree, leaf, branch)

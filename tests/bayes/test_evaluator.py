@@ -17,8 +17,8 @@ from pipelinelib.credibility.terminals import metric_table
 from pipelinelib.errors import InputError
 from pipelinelib.evolve.operators import Breeder
 from pipelinelib.evolve.settings import Evolution
+from pipelinelib.formula.arithmetic import CEILING, FLOOR
 from pipelinelib.formula.text import to_text
-from pipelinelib.formula.tree import CEILING, FLOOR
 from tests.reference import Reference, bounded, divide
 from tests.samples import counts
 
@@ -56,6 +56,7 @@ def values(formula, left=(1.0,), right=(1.0,)):
         ("1e-18", FLOOR),
         ("1e-10 * 1e-10", 0),
         ("1e-19 * 1e9", 0),
+        ("log(0) + sqrt(0)", 0),
     ],
 )
 def test_edge_values(formula, expected):
@@ -63,16 +64,26 @@ def test_edge_values(formula, expected):
 
 
 @pytest.mark.parametrize(
-    ("sign", "operation"), [("+", np.add), ("*", np.multiply), ("/", divide), ("**", np.power)]
+    ("formula", "operation"),
+    [
+        ("P + AM", np.add),
+        ("P * AM", np.multiply),
+        ("P / AM", divide),
+        ("P ** AM", np.power),
+        ("min(P, AM)", np.minimum),
+        ("max(P, AM)", np.maximum),
+        ("log(P)", lambda left, _: np.log1p(left)),
+        ("sqrt(AM)", lambda _, right: np.sqrt(right)),
+    ],
 )
-def test_each_operator_over_its_whole_range(sign, operation):
+def test_each_operator_over_its_whole_range(formula, operation):
     rng = np.random.default_rng(0)
     left, right = np.float32(
         10 ** np.c_[rng.uniform(-17, 9, (2, 5000)), rng.uniform(-1, 1, (2, 5000))]
     )
     with np.errstate(over="ignore"):
         expected = bounded(operation(left.astype(float), right.astype(float)))
-    np.testing.assert_allclose(values(f"P {sign} AM", left, right), expected, rtol=1e-5)
+    np.testing.assert_allclose(values(formula, left, right), expected, rtol=1e-5)
 
 
 @given(
