@@ -50,7 +50,10 @@ evolution:
   constants: true        # one new leaf in five is a number
   champion: all_folds    # the winner that is best over all folds; or own_fold, as in the paper
   fitness: micro_f1      # or macro_f1
-  terminals: []          # added to the paper's 28: Entropy, GiniPurity, Relief, ContextualMerit
+  operators: ["+", "*", "/", "**"]   # there are also min, max, log and sqrt
+  terminals: []          # added to the paper's 28: Entropy, GiniPurity, Relief, ContextualMerit or your own
+  only: []               # if given, just these terminals: names, or patterns such as "Max*"
+  exclude: []            # terminals to leave out, in the same form
 
 statistics:
   confidence: 0.99       # of the paired t-tests

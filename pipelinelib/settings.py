@@ -49,6 +49,8 @@ class Settings(BaseModel):
 def _sentence(error: Any) -> str:
     key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"]).lstrip(".")
     if error["type"] == "value_error":
+        if isinstance(error["ctx"]["error"], InputError) and not key:  # it names its own setting
+            return str(error["ctx"]["error"])
         cause = str(error["ctx"]["error"])
     elif error["type"] == "string_type" and not isinstance(error["input"], list | dict):
         cause = f"YAML read it as {error['input']}, and it must be text. Put it in quotation marks."

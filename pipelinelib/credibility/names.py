@@ -1,12 +1,23 @@
-"""Every terminal that a formula may use."""
+"""The names of the terminals that a formula may use."""
 
-from pipelinelib.credibility.features import FEATURE_METRICS
-from pipelinelib.credibility.terminals import PAPER_TERMINALS
+from collections.abc import Iterable
+
 from pipelinelib.formula.text import parse
 from pipelinelib.formula.tree import Tree
 
-TERMINALS = frozenset((*PAPER_TERMINALS, *FEATURE_METRICS))
+# The paper's 28. Their order decides the search's random draws, so neither may change.
+CELL_TERMINALS = (
+    "TF", "DF", "P", "NotP", "AM", "DOM", "TFIDF", "TFICF", "CTD", "IG", "GSS", "CHI", "CC", "OR",
+)  # fmt: skip
+TERM_TERMINALS = (
+    "sumTF", "sumDF", "GINI", "CE", "MaxAM", "MaxDOM", "MaxTFIDF", "MaxTFICF", "MaxCTD", "MaxIG",
+    "MaxGSS", "MaxCHI", "MaxCC", "MaxOR",
+)  # fmt: skip
+PAPER_TERMINALS = CELL_TERMINALS + TERM_TERMINALS
+FEATURE_TERMINALS = ("Entropy", "GiniPurity", "Relief", "ContextualMerit")
+
+TERMINALS = frozenset((*PAPER_TERMINALS, *FEATURE_TERMINALS))
 
 
-def read_formula(text: str) -> Tree:
-    return parse(text, TERMINALS)
+def read_formula(text: str, more_terminals: Iterable[str] = ()) -> Tree:
+    return parse(text, TERMINALS.union(more_terminals) if more_terminals else TERMINALS)

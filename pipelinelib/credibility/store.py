@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.credibility.features import FEATURE_METRICS
+from pipelinelib.credibility.names import CELL_TERMINALS, TERM_TERMINALS
 from pipelinelib.credibility.table import MetricTable
-from pipelinelib.credibility.terminals import CELL_TERMINALS, TERM_TERMINALS
 from pipelinelib.files import arrow, parquet
 
 Paths = Mapping[str, Path]

@@ -10,12 +10,9 @@ from scipy import sparse
 
 from pipelinelib.credibility.counts import Counts, count
 from pipelinelib.credibility.definitions import DEFINITIONS, RANKED, Cells, log_plus
+from pipelinelib.credibility.names import CELL_TERMINALS, PAPER_TERMINALS, TERM_TERMINALS
 from pipelinelib.credibility.table import MetricTable, bounded
 from pipelinelib.stats.measures import ratio
-
-CELL_TERMINALS = ("TF", "DF", "P", "NotP", *RANKED)
-TERM_TERMINALS = ("sumTF", "sumDF", "GINI", "CE", *(f"Max{name}" for name in RANKED))
-PAPER_TERMINALS = CELL_TERMINALS + TERM_TERMINALS
 
 BLOCK_CELLS = 1 << 19
 BLOCK_PRESENT = 1 << 14  # so few that the steps of a metric stay in cache

@@ -12,13 +12,14 @@ from pipelinelib.bayes.weights import LogWeights
 from pipelinelib.corpus.splits import inner_folds
 from pipelinelib.credibility.factors import GraphFactors
 from pipelinelib.credibility.links import as_links, require_columns
-from pipelinelib.credibility.names import read_formula
+from pipelinelib.credibility.names import TERMINALS, read_formula
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import ProbabilisticClassifier, seed_of
 from pipelinelib.estimators.inputs import checked_weights
 from pipelinelib.estimators.options import check_options, terminals_for
 from pipelinelib.evolve.champion import Search
 from pipelinelib.evolve.settings import Evolution
+from pipelinelib.formula.operators import PAPER_OPERATORS
 from pipelinelib.formula.tree import terminals_of
 from pipelinelib.randomness import stream_seed
 
@@ -110,7 +111,10 @@ class EvolvedCredibilityNB(WeightedBayes):
         constants: bool = True,
         champion: str = "all_folds",
         fitness: str = "micro_f1",
+        operators: Sequence[str] = PAPER_OPERATORS,
         terminals: Sequence[str] = (),
+        only: Sequence[str] = (),
+        exclude: Sequence[str] = (),
         folds: int = 10,
         definitions: str = "textbook",
         scale: float = 10,
@@ -126,7 +130,10 @@ class EvolvedCredibilityNB(WeightedBayes):
         self.constants = constants
         self.champion = champion
         self.fitness = fitness
+        self.operators = operators
         self.terminals = terminals
+        self.only = only
+        self.exclude = exclude
         self.folds = folds
         self.definitions = definitions
         self.scale = scale
@@ -137,6 +144,7 @@ class EvolvedCredibilityNB(WeightedBayes):
     def fit(self, X: Any, y: Any, links: Any = None) -> Self:
         check_options(self.definitions, self.scale, self.unseen_terms)
         settings = Evolution.checked({key: getattr(self, key) for key in Evolution.model_fields})
+        settings.check("", TERMINALS, inherited=Evolution())
         X, y = self._training_data(X, y)
         seed = seed_of(self.random_state)
         fold_of = inner_folds(X, y, max(self.folds, 1), seed)

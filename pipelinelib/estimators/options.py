@@ -7,10 +7,11 @@ from scipy import sparse
 
 from pipelinelib.credibility.definitions import DEFINITIONS
 from pipelinelib.credibility.features import feature_metrics
+from pipelinelib.credibility.names import PAPER_TERMINALS
 from pipelinelib.credibility.table import MetricTable
-from pipelinelib.credibility.terminals import PAPER_TERMINALS, metric_table
+from pipelinelib.credibility.terminals import metric_table
 from pipelinelib.errors import InputError
-from pipelinelib.formula.tree import CEILING
+from pipelinelib.formula.arithmetic import CEILING
 
 
 def check_options(definitions: str, scale: float, unseen_terms: str) -> None:

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.bayes.evaluator import Evaluator
-from pipelinelib.evolve.operators import search_terminals
 from pipelinelib.evolve.search import Fitness, Run, evolve
 from pipelinelib.evolve.settings import Evolution
 from pipelinelib.formula.text import to_text
@@ -50,7 +49,7 @@ class Search:
 
     def run(self) -> dict[str, Any]:
         """The champion and how it was chosen, ready to be saved as JSON."""
-        names = search_terminals(self.settings)
+        names = self.settings.leaves
         runs: list[Run] = self._each_fold(
             lambda fold: evolve(self.fitness(fold, names), self.settings, self.seeds[fold])
         )

@@ -3,19 +3,14 @@
 from dataclasses import dataclass
 from random import Random
 
-from pipelinelib.credibility.terminals import PAPER_TERMINALS
 from pipelinelib.evolve.settings import Evolution
-from pipelinelib.formula.tree import OPERATORS, Token, Tree, depth, subtree_end
+from pipelinelib.formula.tree import OPERANDS, Token, Tree, depth, subtree_end
 
 START_DEPTHS = (2, 3, 4)
 MUTATION_DEPTH = 3
 NUMBER_SHARE = 0.2
 # Any tree of this size prints within the limit on a formula's length. Depth 8 allows 255.
 MAX_SIZE = 901
-
-
-def search_terminals(settings: Evolution) -> list[str]:
-    return list(dict.fromkeys([*PAPER_TERMINALS, *settings.terminals]))
 
 
 @dataclass
@@ -26,7 +21,10 @@ class Breeder:
     rng: Random
 
     def __post_init__(self) -> None:
-        self.terminals = search_terminals(self.settings)
+        self.terminals = self.settings.leaves
+        # A tree with no more nodes than this cannot be too deep.
+        has_unary = any(OPERANDS[name] == 1 for name in self.settings.operators)
+        self.safe_size = self.settings.max_depth if has_unary else 2 * self.settings.max_depth
 
     def below(self, limit: int) -> int:
         return int(self.rng.random() * limit)
@@ -39,8 +37,11 @@ class Breeder:
     def grow(self, levels: int, full: bool, is_root: bool = True) -> Tree:
         if levels == 1 or not (full or is_root or self.rng.random() < 0.5):
             return (self.leaf(),)
-        operator = OPERATORS[self.below(len(OPERATORS))]
-        return (operator, *self.grow(levels - 1, full, False), *self.grow(levels - 1, full, False))
+        operator = self.settings.operators[self.below(len(self.settings.operators))]
+        tree: Tree = (operator,)
+        for _ in range(OPERANDS[operator]):
+            tree += self.grow(levels - 1, full, is_root=False)
+        return tree
 
     def ramped_half_and_half(self) -> list[Tree]:
         return [
@@ -67,8 +68,7 @@ class Breeder:
             return parent
         cut = self.subtree(parent)
         child = parent[: cut.start] + graft + parent[cut.stop :]
-        too_small_to_check = len(child) < 2 * self.settings.max_depth
-        fits = too_small_to_check or (
+        fits = len(child) <= self.safe_size or (
             len(child) <= MAX_SIZE and depth(child) <= self.settings.max_depth
         )
         return child if fits else parent

@@ -1,11 +1,23 @@
-"""The settings of the search."""
+"""The settings of a search."""
 
+from collections.abc import Collection, Iterable
+from fnmatch import fnmatchcase
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pipelinelib.errors import suggestion
-from pipelinelib.settings import Settings
+from pipelinelib.credibility.names import PAPER_TERMINALS
+from pipelinelib.errors import InputError, suggestion
+from pipelinelib.formula.operators import OPERATORS, PAPER_OPERATORS
+from pipelinelib.settings import OneOrMore, Settings
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def is_pattern(name: str) -> bool:
+    return not name.isidentifier()
 
 
 class Evolution(Settings):
@@ -17,16 +29,22 @@ class Evolution(Settings):
     constants: bool = True
     champion: Literal["all_folds", "own_fold"] = "all_folds"
     fitness: Literal["micro_f1", "macro_f1"] = "micro_f1"
-    terminals: list[str] = []
+    operators: OneOrMore = Field(list(PAPER_OPERATORS), min_length=1)
+    terminals: OneOrMore = []
+    only: OneOrMore = []
+    exclude: OneOrMore = []
 
-    @field_validator("terminals")
+    @field_validator("operators")
     @classmethod
-    def _known_terminals(cls, names: list[str]) -> list[str]:
+    def _known_operators(cls, names: list[str]) -> list[str]:
         for name in names:
-            from pipelinelib.credibility.names import TERMINALS  # noqa: PLC0415  (loads SciPy)
+            if name not in OPERATORS:
+                raise ValueError(f"{name!r} is not one of {', '.join(OPERATORS)}.")
+        return [name for name in OPERATORS if name in names]
 
-            if name not in TERMINALS:
-                raise ValueError(f"{name!r} is not a terminal.{suggestion(name, TERMINALS)}")
+    @field_validator("terminals", "only", "exclude")
+    @classmethod
+    def _in_order(cls, names: list[str]) -> list[str]:
         return sorted(set(names))
 
     @model_validator(mode="after")
@@ -34,3 +52,64 @@ class Evolution(Settings):
         if self.crossover + self.mutation > 1 + 1e-9:
             raise ValueError("crossover and mutation add up to more than 1.")
         return self
+
+    @property
+    def usual_terminals(self) -> tuple[str, ...]:
+        return PAPER_TERMINALS
+
+    @property
+    def offered_terminals(self) -> list[str]:
+        """Before any is excluded."""
+        named = [name for name in self.only if not is_pattern(name)]
+        offered = dict.fromkeys([*self.usual_terminals, *self.terminals, *named])
+        return [name for name in offered if not self.only or matches(name, self.only)]
+
+    @property
+    def leaves(self) -> list[str]:
+        """The terminals that the search draws from."""
+        return [name for name in self.offered_terminals if not matches(name, self.exclude)]
+
+    def changes_from(self, other: "Evolution") -> dict[str, object]:
+        theirs = other.model_dump()
+        return {key: value for key, value in self.model_dump().items() if value != theirs.get(key)}
+
+    def check(self, where: str, known: Collection[str], inherited: "Evolution") -> None:
+        """Refuse terminals that are not `known`, and settings that can have no effect.
+
+        `where` names these settings. Those that are just `inherited` were checked already.
+        """
+        changed = self.changes_from(inherited)
+        for key, fault in (*self._terminal_faults(known), *self._idle_settings()):
+            if key in changed:
+                raise InputError(f"Setting {where}{key}: {fault}")
+
+    def _terminal_faults(self, known: Collection[str]) -> Iterable[tuple[str, str]]:
+        for key in ("terminals", "only", "exclude"):
+            for name in getattr(self, key):
+                if name not in known and (key == "terminals" or not is_pattern(name)):
+                    yield key, f"{name!r} is not a terminal.{suggestion(name, known)}"
+        offered = self.offered_terminals
+        leaves = self.leaves
+        for name in self.terminals:
+            if name in self.usual_terminals:
+                advice = "To search among just some terminals, list them under `only`."
+                yield "terminals", f"{name} is in the search already. {advice}"
+            if name not in leaves:
+                yield "terminals", f"`only` or `exclude` takes {name} out again."
+        for key in ("only", "exclude"):
+            for pattern in getattr(self, key):
+                if not any(fnmatchcase(name, pattern) for name in offered):
+                    yield key, f"{pattern!r} matches none of the search's terminals."
+            if not leaves:
+                yield key, "no terminal is left."
+        if self.only and leaves == list(self.usual_terminals):
+            yield "only", "it leaves out no terminal."
+
+    def _idle_settings(self) -> Iterable[tuple[str, str]]:
+        if self.generations == 1:
+            for key in ("crossover", "mutation"):
+                yield key, "it can have no effect, since one generation has no children."
+        elif not self.crossover + self.mutation:
+            yield "generations", "it can have no effect, since every child is a copy."
+        if self.max_depth == 1:
+            yield "operators", "it can have no effect, since a tree of depth 1 has no operator."

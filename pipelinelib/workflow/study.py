@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pipelinelib import methods
 from pipelinelib.corpus.source import Collection, Name
+from pipelinelib.credibility.names import TERMINALS
 from pipelinelib.errors import suggestion
 from pipelinelib.evolve.settings import Evolution
 from pipelinelib.files.request import COUNTED_FORMATS
@@ -120,6 +121,11 @@ class Study(Settings):
                     raise ValueError(f"the name {name!r} is used {times} times in {key}.")
         if self.transfer and len(self.collections) < 2:
             raise ValueError("transfer needs at least two collections.")
+        return self
+
+    @model_validator(mode="after")
+    def _searches_make_sense(self) -> Self:
+        self.evolution.check("evolution.", TERMINALS, inherited=Evolution())
         return self
 
     @model_validator(mode="after")

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from pipelinelib.credibility import terminals
-from pipelinelib.credibility.terminals import PAPER_TERMINALS, metric_table
+from pipelinelib.credibility.names import PAPER_TERMINALS
+from pipelinelib.credibility.terminals import metric_table
 from tests.reference import Reference
 from tests.samples import counts
 

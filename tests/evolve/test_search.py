@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipelinelib import EvolvedCredibilityNB
-from pipelinelib.credibility.terminals import PAPER_TERMINALS
+from pipelinelib.credibility.names import PAPER_TERMINALS
 from pipelinelib.evolve.champion import CONTROL_CONSTANTS, Search
 from pipelinelib.evolve.search import evolve
 from pipelinelib.evolve.settings import Evolution
+from pipelinelib.formula.operators import OPERATORS
 from pipelinelib.formula.tree import depth, terminals_of
 from tests.samples import counts
 
@@ -24,9 +25,10 @@ def trees_met(settings, seed=0):
     return met, evolve(fitness, settings, seed)
 
 
-@given(st.integers(0, 1000), st.integers(1, 6))
-def test_best_never_falls_and_no_tree_is_too_deep(seed, max_depth):
-    met, run = trees_met(Evolution(population=20, generations=12, max_depth=max_depth), seed)
+@given(st.integers(0, 1000), st.integers(1, 6), st.sampled_from([["+", "**"], ["log", "max"]]))
+def test_best_never_falls_and_no_tree_is_too_deep(seed, max_depth, operators):
+    settings = Evolution(population=20, generations=12, max_depth=max_depth, operators=operators)
+    met, run = trees_met(settings, seed)
     assert run.best == sorted(run.best) and len(run.best) == 12
     assert max(map(depth, met)) <= max_depth
     assert len(met) == len(set(met)) == run.distinct_trees
@@ -45,6 +47,32 @@ def test_leaves_follow_the_settings():
     assert len(numbers(richer)) / sum((len(t) + 1) / 2 for t in richer) == pytest.approx(
         0.2, abs=0.02
     )
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"only": ["IG", "Relief", "sum*"]}, {"IG", "Relief", "sumTF", "sumDF"}),
+        ({"exclude": "Max*"}, {name for name in PAPER_TERMINALS if "Max" not in name}),
+        ({"only": ["G*"], "exclude": ["GSS"]}, {"GINI"}),
+    ],
+)
+def test_an_ablation_keeps_terminals_out_of_every_tree(settings, expected):
+    met, _ = trees_met(Evolution(generations=5, mutation=0.2, **settings))
+    assert set(terminals_of(met)) == expected
+
+
+def test_the_further_operators_are_off_by_default():
+    def used(settings):
+        return set().union(*trees_met(settings)[0]) & OPERATORS.keys()
+
+    assert used(Evolution(generations=2)) == {"+", "*", "/", "**"}
+    assert used(Evolution(generations=2, operators=list(OPERATORS))) == OPERATORS.keys()
+
+
+def test_the_estimator_refuses_a_setting_without_effect():
+    with pytest.raises(ValueError, match="terminals: AM is in the search already"):
+        EvolvedCredibilityNB(terminals=["IG", "AM"]).fit(*counts(0, 90))
 
 
 def test_a_tie_goes_to_the_smaller_tree():

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipelinelib.credibility.names import read_formula
-from pipelinelib.credibility.terminals import PAPER_TERMINALS
+from pipelinelib.credibility.names import PAPER_TERMINALS, read_formula
 from pipelinelib.errors import InputError
+from pipelinelib.formula.operators import PAPER_OPERATORS
 from pipelinelib.formula.text import to_text
-from pipelinelib.formula.tree import OPERATORS, depth, subtree_end
+from pipelinelib.formula.tree import depth, subtree_end
 from pipelinelib.formula.typeset import to_latex
 
 leaves = st.sampled_from([*PAPER_TERMINALS, "0", "1", "0.5", "2.", ".25", "1e-3", "37"])
@@ -16,9 +16,11 @@ formulas = st.recursive(
     leaves,
     lambda inner: st.builds(
         str.format,
-        st.sampled_from(["{}{}{}", "({} {} {})"]),
+        st.sampled_from(
+            ["{}{}{}", "({} {} {})", "log({}{}{})", "max({0}, {2})", "sqrt ({0}){1}{2}"]
+        ),
         inner,
-        st.sampled_from(OPERATORS),
+        st.sampled_from(PAPER_OPERATORS),
         inner,
     ),
     max_leaves=10,
@@ -29,6 +31,8 @@ def pythons_tree(node):
     if isinstance(node, ast.BinOp):
         sign = {ast.Add: "+", ast.Mult: "*", ast.Div: "/", ast.Pow: "**"}[type(node.op)]
         return (sign, *pythons_tree(node.left), *pythons_tree(node.right))
+    if isinstance(node, ast.Call):
+        return sum(map(pythons_tree, node.args), (node.func.id,))
     return (node.id,) if isinstance(node, ast.Name) else (float(node.value),)
 
 
@@ -55,6 +59,14 @@ def test_groups_as_python_does_and_prints_back(text):
         ("IG // 2", "where '/'"),
         ("(IG", "never closed"),
         ("IG)", "closes no bracket"),
+        ("log(IG", "never closed"),
+        ("log IG", "must follow"),
+        ("log", "must follow"),
+        ("Log(IG)", "Did you mean 'log'"),
+        ("min(IG)", "min takes 2 values, not 1"),
+        ("sqrt(IG, AM)", "sqrt takes 1 value, not 2"),
+        ("IG * 0,5", "a comma stands outside"),
+        ("min((IG, AM), P)", "a comma stands outside"),
         ("(" * 10_000 + "IG" + ")" * 10_000, "must stay under 10,000"),
         ("+".join(["1"] * 10_001), "must stay under 10,000"),
         (None, "must be text"),
@@ -76,8 +88,11 @@ def test_a_subtree_is_a_slice():
     tree = read_formula("(IG * NotP) / sumTF")
     assert tree[1 : subtree_end(tree, 1)] == read_formula("IG * NotP")
     assert (depth(tree), depth(("IG",))) == (3, 1)
+    tree = read_formula("min(log(sqrt(IG)), AM)")
+    assert tree[1 : subtree_end(tree, 1)] == read_formula("log(sqrt(IG))") and depth(tree) == 4
 
 
 def test_typesetting_keeps_the_grouping():
     assert to_latex(read_formula("(P ** 2) ** 3")) != to_latex(read_formula("P ** 2 ** 3"))
     assert to_latex(read_formula("P / 2")) == r"\frac{\mathrm{P}}{\mathrm{2}}"
+    assert to_latex(read_formula("sqrt(log(P))")) == r"\sqrt{\ln\left(1 + \mathrm{P}\right)}"
