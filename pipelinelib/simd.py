@@ -4,18 +4,22 @@ No operation is fused or reordered, so results do not depend on the CPU.
 """
 
 import inspect
+import math
 import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
+from numpy.typing import NDArray
 
 LANES = 32  # floats in a vector, unless a width is given
+CACHE_LINE = 64
 F32 = ir.FloatType()
 F64 = ir.DoubleType()
 I32 = ir.IntType(32)
@@ -28,6 +32,14 @@ def compiled(function: Callable[..., Any], uses: Sequence[ModuleType] = ()) -> A
     source = b"".join(Path(file).read_bytes() for file in files)
     function.__qualname__ += f"_{zlib.crc32(source):08x}"
     return njit(cache=True, nogil=True, error_model="numpy")(function)
+
+
+def aligned_zeros(*shape: int) -> NDArray:
+    """Float32 zeros that start on a cache line, so that no vector straddles two."""
+    size = math.prod(shape)
+    room = np.zeros(size + CACHE_LINE // 4, np.float32)
+    start = -room.ctypes.data % CACHE_LINE // room.itemsize
+    return room[start : start + size].reshape(shape)
 
 
 class Vector:

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.bayes.kernels import BLOCK, classify
-from pipelinelib.bayes.program import aligned_zeros, assemble, in_blocks
+from pipelinelib.bayes.program import assemble, in_blocks
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.formula.tree import Tree
-from pipelinelib.simd import LANES
+from pipelinelib.simd import LANES, aligned_zeros
 from pipelinelib.stats.measures import measure
 
 BATCH = 4 * LANES

@@ -1,6 +1,6 @@
 """A batch of formulas as one list of instructions, each distinct subtree computed once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,23 +10,15 @@ from pipelinelib.bayes.kernels import BLOCK, NUMBER, RESULT, TERMINAL, evaluate
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.formula.operators import OPERATORS
 from pipelinelib.formula.tree import OPERANDS, Token, Tree
+from pipelinelib.simd import aligned_zeros
 
 CODES: dict[Token, int] = {operator: code for code, operator in enumerate(OPERATORS)}
-CACHE_LINE = 64
 
 
 class Program(NamedTuple):
     instructions: NDArray
     numbers: NDArray
     registers: NDArray
-
-
-def aligned_zeros(*shape: int) -> NDArray:
-    """Float32 zeros that start on a cache line, so that no vector straddles two."""
-    size = int(np.prod(shape))
-    raw = np.zeros(size + CACHE_LINE // 4, np.float32)
-    skip = -raw.ctypes.data % CACHE_LINE // 4
-    return raw[skip : skip + size].reshape(shape)
 
 
 def assemble(trees: Sequence[Tree], terminals: Sequence[str]) -> Program:
@@ -93,10 +85,23 @@ def in_blocks(table: MetricTable, cells: NDArray) -> NDArray:
     return blocks
 
 
-def formula_values(tree: Tree, table: MetricTable) -> NDArray:
-    """The formula's value in each cell of `table`."""
-    size = len(table.F)
-    cells = np.minimum(np.arange(size + -size % BLOCK), size - 1)
-    values = aligned_zeros(len(cells))
-    evaluate(*assemble([tree], table.names), in_blocks(table, cells), values)
-    return values[:size]
+class Cells:
+    """The terminals of some cells, laid out once so that many formulas can be computed on them."""
+
+    def __init__(self, terminals: Mapping[str, NDArray], size: int) -> None:
+        self.names = list(terminals)
+        self.size = size
+        self.blocks = aligned_zeros(-(-size // BLOCK), len(terminals), BLOCK)
+        for column, values in enumerate(terminals.values()):
+            self.blocks[:, column] = np.pad(values, (0, -size % BLOCK)).reshape(-1, BLOCK)
+
+    @classmethod
+    def of_table(cls, table: MetricTable) -> "Cells":
+        of_terms = {name: values[table.cell_profile] for name, values in table.of_profiles.items()}
+        return cls(table.of_cells | of_terms, len(table.F))
+
+    def values(self, tree: Tree) -> NDArray:
+        """The formula's value in each cell."""
+        values = aligned_zeros(len(self.blocks) * BLOCK)
+        evaluate(*assemble([tree], self.names), self.blocks, values)
+        return values[: self.size]

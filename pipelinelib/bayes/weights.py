@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from pipelinelib.bayes.program import formula_values
+from pipelinelib.bayes.program import Cells
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.formula.tree import Tree
 
@@ -16,7 +16,8 @@ class LogWeights:
 
     def __init__(self, tree: Tree, table: MetricTable, scale: float, unseen_terms: str) -> None:
         self.log_prior, classes = table.log_prior, len(table.classes)
-        mass, terms = table.F * scale * formula_values(tree, table), table.terms_of_profile
+        mass = table.F * scale * Cells.of_table(table).values(tree)
+        terms = table.terms_of_profile
         totals = np.bincount(table.cell_class, mass * terms[table.cell_profile], classes)
         self.log_totals = np.log(totals + terms.sum())
         # A row for each profile, after an empty one for the terms outside the vocabulary.

@@ -14,10 +14,10 @@ from scipy import sparse
 from pipelinelib.classifier.descent import CURVATURE, FIELDS, RIDGE, SIGN, TILE, descend
 from pipelinelib.classifier.scorers import MOST_DENSE_WEIGHTS
 from pipelinelib.classifier.weighting import with_data
+from pipelinelib.simd import aligned_zeros
 from pipelinelib.threads import in_threads
 
 SMALLEST_WEIGHT = 0.01  # that is kept, where there are too many to keep them all
-CACHE_LINE = 64
 
 # Writes the squared scale of every token for the given classes into an array (tokens, classes).
 ClassScale = Callable[[NDArray, NDArray], None]
@@ -108,11 +108,3 @@ def large_weights(weights: NDArray, width: int) -> sparse.csc_array:
     cells = np.flatnonzero(np.abs(weights) > SMALLEST_WEIGHT)
     tokens, lanes = (numbers.astype(np.int32) for numbers in np.divmod(cells, TILE))
     return sparse.csc_array((weights.ravel()[cells], (tokens, lanes)), (len(weights), width))
-
-
-def aligned_zeros(*shape: int) -> NDArray:
-    """NumPy's own arrays would spread each vector over two cache lines."""
-    size = int(np.prod(shape))
-    room = np.zeros(size + TILE, np.float32)
-    start = -room.ctypes.data % CACHE_LINE // room.itemsize
-    return room[start : start + size].reshape(shape)

@@ -10,9 +10,8 @@ from sklearn.metrics import f1_score
 
 from pipelinelib import score_formulas
 from pipelinelib.bayes.evaluator import Evaluator
-from pipelinelib.bayes.program import assemble, formula_values
+from pipelinelib.bayes.program import Cells, assemble
 from pipelinelib.credibility.names import read_formula
-from pipelinelib.credibility.table import MetricTable
 from pipelinelib.credibility.terminals import metric_table
 from pipelinelib.errors import InputError
 from pipelinelib.evolve.operators import Breeder
@@ -34,12 +33,7 @@ def evaluator(X, y, definitions="textbook", unseen="ignore"):
 
 
 def values(formula, left=(1.0,), right=(1.0,)):
-    cells = np.zeros(len(left), int)
-    columns = {"P": np.float32(left), "AM": np.float32(right)}
-    table = MetricTable(
-        cells[:1], np.ones(1), cells[:1], cells, cells, np.ones(len(left)), columns, {}
-    )
-    return formula_values(read_formula(formula), table)
+    return Cells({"P": left, "AM": right}, len(left)).values(read_formula(formula))
 
 
 @pytest.mark.parametrize(
@@ -138,7 +132,7 @@ def test_a_tower_of_powers_is_finite_and_silent():
 def test_x_over_x_is_not_one():
     table = metric_table(sparse.csr_array([[1.0, 1], [1, 0]]), np.arange(2), "textbook")
     in_every_class = table.cell_profile == table.profile_of_term[0]
-    assert (formula_values(read_formula("TFICF / TFICF"), table) == ~in_every_class).all()
+    assert (Cells.of_table(table).values(read_formula("TFICF / TFICF")) == ~in_every_class).all()
 
 
 def test_shared_subtrees_are_computed_once():
