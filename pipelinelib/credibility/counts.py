@@ -1,6 +1,6 @@
 """Term-by-class counts of a training set, kept only where they are not zero."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,26 @@ class Counts:
     Dt: NDArray
     Fc: NDArray
     Nc: NDArray
+    CF: NDArray  # for each profile, the classes that have it
+
+    @property
+    def cell_profile(self) -> NDArray:
+        return np.repeat(np.arange(len(self.CF)), np.diff(self.starts))
+
+    def with_absent_cells(self) -> "Counts":
+        """With a cell for every profile and class, also where F is 0."""
+        shape = len(self.CF), len(self.Nc)
+
+        def filled(values: NDArray) -> NDArray:
+            return sparse.csr_array((values, self.cell_class, self.starts), shape).toarray().ravel()
+
+        return replace(
+            self,
+            starts=np.arange(shape[0] + 1) * shape[1],
+            cell_class=np.tile(np.arange(shape[1]), shape[0]),
+            F=filled(self.F),
+            D=filled(self.D),
+        )
 
 
 def class_cells(
@@ -73,4 +93,5 @@ def count(X: sparse.csr_array, y: NDArray, weights: NDArray | None = None) -> Co
         Dt=totals.imag[order],
         Fc=np.bincount(cells.indices, F, len(Nc)),
         Nc=Nc,
+        CF=np.diff(kept.indptr),
     )

@@ -28,7 +28,12 @@ def metric_table(
 ) -> MetricTable:
     """The terminals `names` of a training set. `y` holds class numbers, perhaps with gaps."""
     classes, y = np.unique(y, return_inverse=True)
-    counts = count(X, y, weights)
+    return table_of_counts(count(X, y, weights), classes, definitions, names)
+
+
+def table_of_counts(
+    counts: Counts, classes: NDArray, definitions: str, names: Sequence[str]
+) -> MetricTable:
     raw = {name.removeprefix("Max").removeprefix("Not") for name in names}
     rows = Rows(counts, definitions, raw & DEFINITIONS[definitions].keys())
     values = {name: bounded(terminal(name, rows)) for name in names}
@@ -94,8 +99,8 @@ class Rows:
         self.counts = counts
         self.authors = definitions == "authors"
         self.quantities = DEFINITIONS[definitions]
-        self.CF = np.diff(counts.starts)
-        self.cell_profile = np.repeat(np.arange(len(self.CF)), self.CF)
+        self.CF = counts.CF
+        self.cell_profile = counts.cell_profile
         self.present = {metric: np.empty(len(counts.F)) for metric in metrics}
         for start in range(0, len(counts.F), BLOCK_PRESENT):
             part = slice(start, start + BLOCK_PRESENT)
@@ -126,7 +131,7 @@ class Rows:
             with np.errstate(all="ignore"):
                 values = getattr(pairs, metric)[..., np.cumsum(opens) - 1]
             if values.ndim == 1:  # the same in every class
-                missing = M - self.CF[block]
+                missing = M - np.diff(counts.starts[block.start : block.stop + 1])
                 values = values * missing if how is np.add else values
                 yield block, np.where(missing, values, NEUTRAL[how])
             else:
