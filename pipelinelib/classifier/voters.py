@@ -10,14 +10,14 @@ from scipy import sparse
 from pipelinelib.classifier.lesson import Lesson, scale_rows
 from pipelinelib.classifier.scorers import MOST_DENSE_WEIGHTS, LogFactor, Scorer
 from pipelinelib.classifier.solver import Objective
+from pipelinelib.classifier.term_scales import Contrast, purity
 from pipelinelib.classifier.vector_voters import Discriminant, KernelRidge, SoftNeighbours
-from pipelinelib.classifier.weighting import for_entries, with_data
+from pipelinelib.classifier.weighting import with_data
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.stats.measures import ratio
 
-PSEUDO_DOCUMENTS = 0.3
-CLASS_CREDIBILITY_POWER = 0.7
-ENTROPY_POWER = 0.75
+CONTRAST_POWER = 0.7
+PURITY_POWER = 0.75
 BAYES_SMOOTHING = 0.1
 
 
@@ -70,26 +70,11 @@ class CredibilitySVM:
 
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         rows, idf = lesson.joined(self.blocks)
-        inside = lesson.class_holders(rows)
-        totals = lesson.holders(rows)
-        sizes = inside.sum(axis=1)
-        smoothing = PSEUDO_DOCUMENTS * max(int(np.count_nonzero(totals)), 1)
-        size_ratio = (np.maximum(totals.sum() - sizes, 0) + smoothing) / (sizes + smoothing)
-        distinct_totals, which_total = np.unique(totals, return_inverse=True)
+        contrast = Contrast(lesson.class_holders(rows), lesson.holders(rows))
         inverse_idf = ratio(1, idf).astype(np.float32)[:, None]
 
-        def squared_credibility(here: Any, total: NDArray, classes: NDArray) -> NDArray:
-            odds = (here + PSEUDO_DOCUMENTS) / (np.maximum(total - here, 0) + PSEUDO_DOCUMENTS)
-            return np.abs(np.log(odds * size_ratio[classes])) ** (2 * CLASS_CREDIBILITY_POWER)
-
         def class_scale(classes: NDArray, squared: NDArray) -> None:
-            # Most terms are absent from most classes, and then only their totals tell them apart.
-            absent = squared_credibility(0, distinct_totals[:, None], classes).astype(np.float32)
-            absent.take(which_total, axis=0, out=squared, mode="clip")
-            present = inside[classes].tocoo()
-            squared[present.col, present.row] = squared_credibility(
-                present.data, totals[present.col], classes[present.row]
-            )
+            contrast.fill(classes, 2 * CONTRAST_POWER, squared)
             squared *= inverse_idf
 
         objective = Objective(0.5, most_passes=5)  # its scale makes the problem an easy one
@@ -105,21 +90,7 @@ class EntropySVM:
 
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
         rows, idf = lesson.joined(self.blocks)
-        inside = lesson.class_holders(rows)
-        classes = inside.shape[0]
-        sizes = inside.sum(axis=1, dtype=np.float64)
-        even = inside.data * for_entries(inside, sizes.sum() / np.maximum(sizes, 1))
-
-        def sum_over_classes(of_present: NDArray, of_absent: float) -> NDArray:
-            return with_data(inside, of_present - of_absent).sum(axis=0) + classes * of_absent
-
-        spread = even + PSEUDO_DOCUMENTS
-        total = sum_over_classes(spread, PSEUDO_DOCUMENTS)
-        logs = sum_over_classes(
-            spread * np.log(spread), PSEUDO_DOCUMENTS * np.log(PSEUDO_DOCUMENTS)
-        )
-        entropy = (np.log(total) - logs / total) / np.log(max(classes, 2))
-        scale = np.maximum(1 - entropy, 0) ** ENTROPY_POWER * np.sqrt(ratio(1, idf))
+        scale = purity(lesson.class_holders(rows)) ** PURITY_POWER * np.sqrt(ratio(1, idf))
         return fit_scaled(lesson, self.blocks, rows, scale, Objective(0.5))
 
 
@@ -164,16 +135,19 @@ class Time(Bayes):
     usual_weight = 0.1
 
 
-class Overlap:
+def overlap_factor(lesson: Lesson, block: str) -> LogFactor:
     """The cosine with every training document of a class, summed by token, never pair by pair."""
+    sums = lesson.class_sums(lesson.joined([block]).rows)
+    return LogFactor(*lesson.scorers([block], by_token(sums)))
 
+
+class Overlap:
     kind: ClassVar[str]
     blocks: ClassVar[tuple[str, ...]]
     usual_weight: ClassVar[float]
 
     def fit(self, lesson: Lesson) -> Sequence[Scorer]:
-        sums = lesson.class_sums(lesson.joined(self.blocks).rows)
-        return [LogFactor(*lesson.scorers(self.blocks, by_token(sums)))]
+        return [overlap_factor(lesson, *self.blocks)]
 
 
 class Amsler(Overlap):
