@@ -35,50 +35,50 @@ include: "rules/statistics.smk"
 include: "rules/multi_label.smk"
 include: "rules/models.smk"
 include: "rules/report.smk"
+include: "rules/seeds.smk"
+
+
+SEEDS = [*SEED_TABLES, *in_every_run(for_each(LINKS_TO_READING))] * bool(study.seeds)
 
 
 rule all:
     """The whole study."""
     input:
         REPORT,
-        PAPER_TABLES,
-        SURVEY_TABLES,
-        SET_TABLES,
-        REPLICATION_TABLES,
-        PROVENANCE,
+        in_every_run(PAPER_TABLES, SURVEY_TABLES, SET_TABLES, REPLICATION_TABLES, PROVENANCE),
+        SEEDS,
         expand([MODEL, PREDICTIONS, SUSPECTS], name=study.names),
 
 
 rule tables:
     """Only what Tables I to VII need."""
     input:
-        PAPER_TABLES,
-        REPLICATION_TABLES,
-        PROVENANCE,
+        in_every_run(PAPER_TABLES, REPLICATION_TABLES, PROVENANCE),
+        SEEDS,
 
 
 rule scores:
     """Those tables, and the scores and tests of the slower methods too."""
     input:
         rules.tables.input,
-        SURVEY_TABLES,
-        SET_TABLES,
+        in_every_run(SURVEY_TABLES, SET_TABLES),
 
 
 rule multi_label:
     """Only the tables, models, predictions and suspects of the multi-label collections."""
     input:
-        SET_TABLES,
+        in_every_run(SET_TABLES),
         expand([MODEL, PREDICTIONS, SUSPECTS], name=MULTI_LABEL),
 
 
 onsuccess:
     # A narrower target must not leave yesterday's report beside today's tables.
     summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "score_label_sets", "label_set_tables", "report_page"]
-    hooks.withdraw_outdated(workflow, [getattr(rules, name) for name in summaries])
-    comparisons = hooks.up_to_date(workflow, [COMPARISONS, TABLE_COMPARISONS])
-    of_label_sets = hooks.up_to_date(workflow, [SET_COMPARISONS])
-    print(answer(Path(study.results), comparisons, of_label_sets), file=sys.stderr)
+    summaries += ["paper_tables", "gather_seeds"] * bool(study.seeds)
+    hooks.withdraw_outdated(workflow, [getattr(rules, name) for name in summaries], {"", *study.runs})
+    comparisons = hooks.up_to_date(workflow, in_every_run(COMPARISONS)) or hooks.up_to_date(workflow, in_every_run(TABLE_COMPARISONS))
+    of_label_sets = hooks.up_to_date(workflow, in_every_run(SET_COMPARISONS))
+    print(answer(study, comparisons, of_label_sets), file=sys.stderr)
 
 
 onerror:

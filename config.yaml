@@ -3,6 +3,7 @@
 # docs/configuration.md lists the keys of a collection.
 
 seed: 0            # every random stream derives from it
+seeds: []          # several seeds in one run, each in a folder of its own; `seed` then seeds the saved models
 results: results   # the folder for all output
 mirror: null       # a folder to take downloads from, by file name; hashes are still checked
 

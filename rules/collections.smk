@@ -128,10 +128,10 @@ rule split:
         account=ACCOUNT,
     params:
         script=script("split"),
-        seed=study.seed,
+        seed=seed_of,
         split=Json(study.split),
     priority: EARLY
-    log: log_of("split/{name}")
+    log: run_log_of("split/{name}")
     conda: ENVIRONMENT
     resources: **needs(mb_per_mb=20)
     shell:

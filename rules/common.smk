@@ -23,10 +23,23 @@ def log_of(job):
     return under(f"logs/{job}.log")
 
 
+def run_log_of(job):
+    return under(f"{{run}}logs/{job}.log")
+
+
+def seed_of(wildcards):
+    return study.of_run(wildcards.run).seed
+
+
+def outline_of(*more):
+    return lambda wildcards: Json(study.of_run(wildcards.run).outline(*more))
+
+
 def fold_threads(wildcards):
-    """On one machine, a job's folds share the cores that the other collections' jobs leave."""
+    """On one machine, a job's folds share the cores that the other collections and seeds leave."""
     cores = hooks.local_cores(workflow)
-    return min(study.split.folds, -(-cores // len(study.names))) if cores else study.split.folds
+    side_by_side = len(study.names) * len(study.runs)
+    return min(study.split.folds, -(-cores // side_by_side)) if cores else study.split.folds
 
 
 def reported(files, category):
@@ -41,7 +54,7 @@ def provenance_record(wildcards):
     scripts = {file.stem: dependencies(file) for file in sorted(ROOT.glob("scripts/*.py"))}
     inputs = {path: fingerprint(Path(path)) for collection in study.collections for path in collection.local_paths}
     return Json(
-        configuration=study.model_dump(exclude={"results", "mirror"}),
+        configuration=study.of_run(wildcards.run).model_dump(exclude={"results", "mirror"}),
         inputs=inputs | {place.file_name: place.sha256 for place in PLACES if place.sha256},
         code={name: digest({n: code_hash(file) for n, file in files.items()}) for name, (files, _) in scripts.items()},
         versions={name: version for _, libraries in scripts.values() for name, version in libraries.items()},

@@ -31,12 +31,12 @@ rule evolve:
     params:
         script=script("evolve"),
         names="{name}",
-        seed=study.seed,
+        seed=seed_of,
         classifier=Json(study.classifier),
         evolution=Json(study.evolution),
     threads: fold_threads
     priority: EARLY - 1
-    log: log_of("evolve/{name}")
+    log: run_log_of("evolve/{name}")
     conda: ENVIRONMENT
     resources: **needs(mb=400, mb_per_mb=2, minutes=10, minutes_per_mb=study.evolution.population * study.evolution.generations / 50_000)
     shell:
@@ -64,7 +64,7 @@ use rule evolve as evolve_on_others with:
         function=SHARED_WITHOUT,
     params:
         names=lambda wildcards: others(wildcards.name),
-    log: log_of("evolve/without {name}")
+    log: run_log_of("evolve/without {name}")
 
 
 # One function from them all.
@@ -75,4 +75,4 @@ use rule evolve as evolve_on_all with:
         function=SHARED_BY_ALL,
     params:
         names=study.names,
-    log: log_of("evolve/on all")
+    log: run_log_of("evolve/on all")

@@ -2,7 +2,15 @@
 
 
 def for_each(pattern, names=study.names):
-    return expand(pattern, name=names)
+    return filled(pattern, name=names)
+
+
+def in_every_run(*patterns):
+    return [file for some in patterns for file in expand(some, run=study.runs)]
+
+
+def in_first_run(patterns):
+    return expand(patterns, run=study.runs[0])
 
 
 def of(collection, pattern):
@@ -84,19 +92,26 @@ def evolution_files(names):
 def formula_predictions(name):
     """The collection's own champion first, since its file has the baselines."""
     return [
-        *expand(OF_CHAMPION, name=name, source=[name, *others(name)]),
+        *filled(OF_CHAMPION, name=name, source=[name, *others(name)]),
         *for_each(OF_SHARED, [name] * study.transfer),
-        *expand(OF_FORMULA, name=name, formula=sorted(study.formulas)),
+        *filled(OF_FORMULA, name=name, formula=sorted(study.formulas)),
     ]
 
 
 def all_predictions(name):
     return [
         *formula_predictions(name),
-        *expand(OF_CLASSIFIER, name=name, method=study.classifiers(name)),
-        *expand(OF_BASELINE, name=name, method=sorted(baseline.name for baseline in study.baselines)),
+        *filled(OF_CLASSIFIER, name=name, method=study.classifiers(name)),
+        *filled(OF_BASELINE, name=name, method=sorted(baseline.name for baseline in study.baselines)),
     ]
 
 
 def every(predictions):
     return [file for name in study.names for file in predictions(name)]
+
+
+def summaries_of_target(_):
+    """Every seed's scores and tests. The target `tables` must not wait for the slower methods."""
+    if hooks.targets(workflow) == {"tables"}:
+        return {"scores": in_every_run(TABLE_SCORES), "comparisons": in_every_run(TABLE_COMPARISONS)}
+    return {"scores": in_every_run(SCORES), "comparisons": in_every_run(COMPARISONS)}

@@ -14,7 +14,7 @@ rule metrics:
         definitions=study.metrics.definitions,
     threads: fold_threads
     priority: EARLY
-    log: log_of("metrics/{name}")
+    log: run_log_of("metrics/{name}")
     conda: ENVIRONMENT
     resources: **needs(mb=400, mb_per_mb=40, minutes_per_mb=0.3)
     shell:
@@ -40,9 +40,9 @@ rule features:
         validation=FEATURES["validation"],
     params:
         script=script("features"),
-        seed=study.seed,
+        seed=seed_of,
     threads: fold_threads
-    log: log_of("features/{name}")
+    log: run_log_of("features/{name}")
     conda: ENVIRONMENT
     resources: **needs(mb=400, mb_per_mb=30, minutes_per_mb=0.3)
     shell:
@@ -68,7 +68,7 @@ rule factors:
         factors=FACTORS,
     params:
         script=script("factors"),
-    log: log_of("factors/{name}")
+    log: run_log_of("factors/{name}")
     conda: ENVIRONMENT
     resources: **needs(mb=700, mb_per_mb=60, minutes_per_mb=0.3)
     shell:

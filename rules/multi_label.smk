@@ -9,10 +9,10 @@ rule split_label_sets:
         splits=SET_SPLITS,
     params:
         script=script("split_label_sets"),
-        seed=study.seed,
+        seed=seed_of,
         folds=study.split.folds,
         duplicates=study.split.duplicates,
-    log: log_of("split_label_sets/{name}")
+    log: run_log_of("split_label_sets/{name}")
     conda: ENVIRONMENT
     resources: **needs(mb_per_mb=20)
     shell:
@@ -39,13 +39,13 @@ use rule classify as classify_label_sets with:
         predictions=OF_SET_CLASSIFIER,
     params:
         labels="--multi-label",
-    log: log_of("classify_label_sets/{name} {method}")
+    log: run_log_of("classify_label_sets/{name} {method}")
 
 
 rule score_label_sets:
     """Each fold's scores, the paired t-tests, and each label's measures."""
     input:
-        predictions=[OF_SET_CLASSIFIER.format(name=name, method=method) for name in MULTI_LABEL for method in study.classifiers(name)],
+        predictions=[file for name in MULTI_LABEL for file in filled(OF_SET_CLASSIFIER, name=name, method=study.classifiers(name))],
     output:
         scores=SET_SCORES,
         comparisons=SET_COMPARISONS,
@@ -54,7 +54,7 @@ rule score_label_sets:
         script=script("score_label_sets"),
         confidence=study.statistics.confidence,
         beta=study.measures.beta,
-    log: log_of("score_label_sets/all")
+    log: run_log_of("score_label_sets/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:
@@ -78,8 +78,8 @@ rule label_set_tables:
         tables=reported(SET_TABLES, "Tables"),
     params:
         script=script("label_set_tables"),
-        study=Json(study.outline("measures")),
-    log: log_of("label_set_tables/all")
+        study=outline_of("measures"),
+    log: run_log_of("label_set_tables/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:

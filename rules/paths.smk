@@ -8,67 +8,73 @@ if SPECIAL.search(study.results):
 under = partial(os.path.join, plain_path(study.results))
 # Doubled, since Snakemake takes braces in this path for wildcards.
 ENVIRONMENT = re.sub("[{}]", r"\g<0>\g<0>", str(ROOT / "envs/environment.yaml"))
+filled = partial(expand, allow_missing=True)
 
+# What depends on the seed starts with {run}: the folder "seed-N/", or nothing for a lone seed.
 DOWNLOAD = under("downloads/{sha256}/{file}")
 DOCUMENTS = under("collections/{name}/documents.parquet")
 VOCABULARY = under("collections/{name}/vocabulary.parquet")
 READING = under("collections/{name}/reading.json")
+LINKS_TO_READING = [under("{run}collections/{name}/" + Path(file).name) for file in (DOCUMENTS, VOCABULARY, READING)]
 CORRECTED_DOCUMENTS = under("collections/{name}/corrected.parquet")
 CORRECTED_READING = under("collections/{name}/corrected.json")
 ENCODER = under("encoders/{encoder}.zip")
 VECTORS = under("collections/{name}/vectors.parquet")
-SPLITS = under("collections/{name}/splits.parquet")
-SET_ASIDE = under("collections/{name}/set_aside.csv")
-ACCOUNT = under("collections/{name}/account.txt")
+SPLITS = under("{run}collections/{name}/splits.parquet")
+SET_ASIDE = under("{run}collections/{name}/set_aside.csv")
+ACCOUNT = under("{run}collections/{name}/account.txt")
 METRICS = {
-    half: [under("metrics/{name}/%s_%s.parquet" % (half, part)) for part in ("terms", "profiles", "cells")]
+    half: [under("{run}metrics/{name}/%s_%s.parquet" % (half, part)) for part in ("terms", "profiles", "cells")]
     for half in ("evolution", "validation")
 }
-FEATURES = {half: under("metrics/{name}/%s_features.parquet" % half) for half in METRICS}
-FACTORS = under("factors/{name}.parquet")
+FEATURES = {half: under("{run}metrics/{name}/%s_features.parquet" % half) for half in METRICS}
+FACTORS = under("{run}factors/{name}.parquet")
 KERNELS = under(".receipts/compiled")
-FUNCTION = under("functions/{name}.json")
-SHARED_WITHOUT = under("functions/shared/without.{name}.json")
-SHARED_BY_ALL = under("functions/shared/all.json")
-SHARED_FUNCTIONS = [*expand(SHARED_WITHOUT, name=study.names), SHARED_BY_ALL] * study.transfer
-OF_CHAMPION = under("folds/{name}/champion.{source}.parquet")
-OF_SHARED = under("folds/{name}/shared.parquet")
-OF_FORMULA = under("folds/{name}/formula.{formula}.parquet")
-OF_CLASSIFIER = under("folds/{name}/classifier.{method}.parquet")
-OF_BASELINE = under("folds/{name}/baseline.{method}.parquet")
-SET_SPLITS = under("collections/{name}/multi_label_splits.parquet")
-OF_SET_CLASSIFIER = under("folds/{name}/multi_label.{method}.parquet")
-SET_SCORES = under("multi_label/scores.parquet")
-SET_COMPARISONS = under("multi_label/comparisons.csv")
-SET_MEASURES = under("multi_label/measures.parquet")
-TABLE_SCORES = under("tables/scores.parquet")
-TABLE_COMPARISONS = under("tables/comparisons.csv")
-SCORES = under("scores.parquet")
-COMPARISONS = under("comparisons.csv")
-MEASURES = under("measures.parquet")
-CONFUSIONS = under("confusions.parquet")
+FUNCTION = under("{run}functions/{name}.json")
+SHARED_WITHOUT = under("{run}functions/shared/without.{name}.json")
+SHARED_BY_ALL = under("{run}functions/shared/all.json")
+SHARED_FUNCTIONS = [*filled(SHARED_WITHOUT, name=study.names), SHARED_BY_ALL] * study.transfer
+OF_CHAMPION = under("{run}folds/{name}/champion.{source}.parquet")
+OF_SHARED = under("{run}folds/{name}/shared.parquet")
+OF_FORMULA = under("{run}folds/{name}/formula.{formula}.parquet")
+OF_CLASSIFIER = under("{run}folds/{name}/classifier.{method}.parquet")
+OF_BASELINE = under("{run}folds/{name}/baseline.{method}.parquet")
+SET_SPLITS = under("{run}collections/{name}/multi_label_splits.parquet")
+OF_SET_CLASSIFIER = under("{run}folds/{name}/multi_label.{method}.parquet")
+SET_SCORES = under("{run}multi_label/scores.parquet")
+SET_COMPARISONS = under("{run}multi_label/comparisons.csv")
+SET_MEASURES = under("{run}multi_label/measures.parquet")
+TABLE_SCORES = under("{run}tables/scores.parquet")
+TABLE_COMPARISONS = under("{run}tables/comparisons.csv")
+SCORES = under("{run}scores.parquet")
+COMPARISONS = under("{run}comparisons.csv")
+MEASURES = under("{run}measures.parquet")
+CONFUSIONS = under("{run}confusions.parquet")
 MODEL = under("models/{name}")
 PREDICTIONS = under("predictions/{name}.csv")
 SUSPECTS = under("suspects/{name}.csv")
 REPORT = under("report.html")
-PROVENANCE = under("provenance.json")
+PROVENANCE = under("{run}provenance.json")
 
-TABLE = under("tables/{table}.{ending}")
+TABLE = under("{run}tables/{table}.{ending}")
 ENDINGS = ["md", "tex", "csv"]
 HAS_LINKS = any(collection.factors for collection in study.collections)
 NUMBERS = [number for number in range(1, 8) if HAS_LINKS or number not in (1, 6)]
-PAPER_TABLES = expand(TABLE, table=[f"table{number}" for number in NUMBERS], ending=ENDINGS)
-SURVEY_TABLES = expand(TABLE, table=["methods", "measures", "class_measures", "confusions"], ending=ENDINGS)
+PAPER_TABLES = filled(TABLE, table=[f"table{number}" for number in NUMBERS], ending=ENDINGS)
+SURVEY_TABLES = filled(TABLE, table=["methods", "measures", "class_measures", "confusions"], ending=ENDINGS)
 MULTI_LABEL = [collection.name for collection in study.collections if collection.multi_label]
 SET_SUMMARIES = [SET_SCORES, SET_COMPARISONS, SET_MEASURES] * bool(MULTI_LABEL)
-SET_TABLES = expand(TABLE, table=["multi_label", "multi_label_measures", "multi_label_class_measures"] * bool(MULTI_LABEL), ending=ENDINGS)
-REPLICATION_TABLES = expand(TABLE, table=["replication", "claims"] * study.replication, ending=ENDINGS)
+SET_TABLES = filled(TABLE, table=["multi_label", "multi_label_measures", "multi_label_class_measures"] * bool(MULTI_LABEL), ending=ENDINGS)
+REPLICATION_TABLES = filled(TABLE, table=["replication", "claims"] * study.replication, ending=ENDINGS)
+GATHERED = under("seeds/{table}.{ending}")
+SEED_TABLES = filled(GATHERED, table=["means", *["replication", "claims"] * study.replication] * bool(study.seeds), ending=ENDINGS)
 
 DRAWINGS = expand("{name}.{kind}", name=study.names, kind=["classes", "fitness", "champion", "confusion"])
 FIGURES = expand(under("figures/{figure}.{ending}"), figure=[*DRAWINGS, "cross_application", "terminal_usage"], ending=["svg", "pdf"])
 
 
 wildcard_constraints:
+    run=r"(?:seed--?\d+/)?",
     name="|".join(map(re.escape, study.names)),
     source="|".join(map(re.escape, study.names)),
     formula="[^/]+",

@@ -12,8 +12,8 @@ rule paper_tables:
         tables=reported(PAPER_TABLES, "Tables"),
     params:
         script=script("tables"),
-        study=Json(study.outline()),
-    log: log_of("tables/all")
+        study=outline_of(),
+    log: run_log_of("tables/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:
@@ -39,8 +39,8 @@ rule survey_tables:
         tables=reported(SURVEY_TABLES, "Tables"),
     params:
         script=script("survey"),
-        study=Json(study.outline("measures")),
-    log: log_of("survey/all")
+        study=outline_of("measures"),
+    log: run_log_of("survey/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:
@@ -64,7 +64,7 @@ rule replication:
     params:
         script=script("replicate"),
         confidence=study.statistics.confidence,
-    log: log_of("replicate/all")
+    log: run_log_of("replicate/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:
@@ -80,17 +80,17 @@ rule replication:
 rule report_page:
     """One self-contained page, and its figures as PDF and SVG."""
     input:
-        comparisons=COMPARISONS,
-        functions=for_each(FUNCTION),
-        shared=SHARED_FUNCTIONS,
-        splits=for_each(SPLITS),
-        scores=SCORES,
-        measures=MEASURES,
-        confusions=CONFUSIONS,
-        accounts=for_each(ACCOUNT),
+        comparisons=in_every_run(COMPARISONS),
+        functions=in_first_run(for_each(FUNCTION)),
+        shared=in_first_run(SHARED_FUNCTIONS),
+        splits=in_first_run(for_each(SPLITS)),
+        scores=in_first_run(SCORES),
+        measures=in_first_run(MEASURES),
+        confusions=in_first_run(CONFUSIONS),
+        accounts=in_first_run(for_each(ACCOUNT)),
         models=for_each(MODEL),
         suspects=for_each(SUSPECTS),
-        multi_label=SET_SUMMARIES,
+        multi_label=in_first_run(SET_SUMMARIES),
     output:
         page=report(REPORT, category="Report"),
         figures=reported(FIGURES, "Figures"),
@@ -130,7 +130,7 @@ rule provenance:
     params:
         script=script("provenance"),
         record=provenance_record,
-    log: log_of("provenance/all")
+    log: run_log_of("provenance/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:

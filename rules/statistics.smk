@@ -10,7 +10,7 @@ rule score_formulas:
         scores=TABLE_SCORES,
     params:
         script=script("score"),
-    log: log_of("score/formulas")
+    log: run_log_of("score/formulas")
     conda: ENVIRONMENT
     resources: **needs()
     shell:
@@ -28,7 +28,7 @@ use rule score_formulas as score_all with:
         predictions=every(all_predictions),
     output:
         scores=SCORES,
-    log: log_of("score/all")
+    log: run_log_of("score/all")
 
 
 rule compare_formulas:
@@ -43,7 +43,7 @@ rule compare_formulas:
         script=script("compare"),
         names=study.names,
         confidence=study.statistics.confidence,
-    log: log_of("compare/formulas")
+    log: run_log_of("compare/formulas")
     conda: ENVIRONMENT
     resources: **needs()
     shell:
@@ -67,7 +67,7 @@ use rule compare_formulas as compare_all with:
         splits=for_each(SPLITS),
     output:
         comparisons=COMPARISONS,
-    log: log_of("compare/all")
+    log: run_log_of("compare/all")
 
 
 rule measures:
@@ -80,7 +80,7 @@ rule measures:
     params:
         script=script("measures"),
         beta=study.measures.beta,
-    log: log_of("measures/all")
+    log: run_log_of("measures/all")
     conda: ENVIRONMENT
     resources: **needs()
     shell:

@@ -20,7 +20,7 @@ rule apply_champion:
         controls=lambda wildcards: "--with-controls" if wildcards.source == wildcards.name else "",
         factor_names=lambda wildcards: study.collection(wildcards.name).factors,
         classifier=Json(study.classifier),
-    log: log_of("apply/{name} champion {source}")
+    log: run_log_of("apply/{name} champion {source}")
     conda: ENVIRONMENT
     resources: **needs(mb=700, mb_per_mb=2)
     shell:
@@ -56,7 +56,7 @@ use rule apply_champion as apply_shared with:
     params:
         method=SHARED,
         controls="",
-    log: log_of("apply/{name} shared")
+    log: run_log_of("apply/{name} shared")
 
 
 rule apply_formula:
@@ -75,7 +75,7 @@ rule apply_formula:
         formula=lambda wildcards: study.formulas[wildcards.formula],
         factor_names=lambda wildcards: study.collection(wildcards.name).factors,
         classifier=Json(study.classifier),
-    log: log_of("apply/{name} formula {formula}")
+    log: run_log_of("apply/{name} formula {formula}")
     conda: ENVIRONMENT
     resources: **needs(mb=700, mb_per_mb=2)
     shell:
@@ -109,9 +109,9 @@ rule classify:
         script=script("classify"),
         links=lambda wildcards: "--with-links" if study.collection(wildcards.name).factors and wildcards.method != "svm" else "",
         labels="",
-        seed=study.seed,
+        seed=seed_of,
     threads: fold_threads
-    log: log_of("classify/{name} {method}")
+    log: run_log_of("classify/{name} {method}")
     conda: ENVIRONMENT
     resources: **needs(mb=600, mb_per_mb=100, minutes=10, minutes_per_mb=2)
     shell:
@@ -140,9 +140,9 @@ rule baseline:
     params:
         script=lambda wildcards: script("baseline", study.baseline(wildcards.method).estimator),
         baseline=lambda wildcards: Json(study.baseline(wildcards.method)),
-        seed=study.seed,
+        seed=seed_of,
     threads: fold_threads
-    log: log_of("baseline/{name} {method}")
+    log: run_log_of("baseline/{name} {method}")
     conda: ENVIRONMENT
     resources: **needs(mb=600, mb_per_mb=100, minutes=10, minutes_per_mb=2)
     shell:

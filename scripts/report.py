@@ -7,7 +7,7 @@ from pipelinelib.workflow.script import Json, Output, run
 
 def main(
     study: Json,
-    comparisons: Path,
+    comparisons: list[Path],
     functions: list[Path],
     shared: list[Path],
     splits: list[Path],
@@ -22,7 +22,7 @@ def main(
     figures: list[Output],
 ) -> None:
     """Write the report, and its figures."""
-    results = Results(study, comparisons, functions, shared, splits)
+    results = Results(study, comparisons[0], functions, shared, splits)
     made = Page(
         results,
         scores,

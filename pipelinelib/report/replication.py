@@ -2,15 +2,33 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from pipelinelib.errors import InputError, counted
 from pipelinelib.methods import CHAMPION, PLAIN_METRICS, factor_sets, with_factors
 from pipelinelib.report.published import PUBLISHED
 from pipelinelib.report.results import TITLES
-from pipelinelib.report.seeds import OVERLAP, mean_and_spread, verdicts
+from pipelinelib.report.seeds import OVERLAP
 from pipelinelib.report.table import Cell, Table
 from pipelinelib.stats.comparisons import FoldScores
+from pipelinelib.stats.significance import paired_test
 
 Contest = tuple[str, str, str]  # collection, method, and the reference that it should beat
+
+
+def mean_and_spread(
+    seeds: Sequence[FoldScores], key: tuple[str, str, str]
+) -> tuple[float, float | None]:
+    """In percent; the spread is the standard deviation of the seeds' means."""
+    means = [100 * scores[key].mean() for scores in seeds]
+    return float(np.mean(means)), float(np.std(means, ddof=1)) if len(means) > 1 else None
+
+
+def verdicts(
+    seeds: Sequence[FoldScores], key: tuple[str, str, str], reference: str, confidence: float
+) -> list[str]:
+    theirs = (key[0], reference, key[2])
+    return [paired_test(scores[key] - scores[theirs], confidence).verdict for scores in seeds]
 
 
 def claims() -> dict[str, list[Contest]]:

@@ -10,11 +10,19 @@ from numpy.typing import NDArray
 
 from pipelinelib.files import arrow, parquet
 from pipelinelib.files.json_files import read_json
-from pipelinelib.methods import CHAMPION, CONTROLS, PLAIN_METRICS, SHARED, base_of
+from pipelinelib.methods import CHAMPION, CONTROLS, CREDENCE, PLAIN_METRICS, SHARED, SVMS, base_of
 from pipelinelib.report.table import Score
 from pipelinelib.stats.comparisons import read_comparisons
 
 TITLES = {"micro_f1": "Micro-F1", "macro_f1": "Macro-F1"}
+
+
+def definitions_note(definitions: str) -> str:
+    whose = "the textbook's" if definitions == "textbook" else "the paper's authors'"
+    return (
+        f"Metrics such as IG and CHI follow {whose} definitions "
+        f"(metrics.definitions: {definitions})."
+    )
 
 
 class Results:
@@ -72,6 +80,11 @@ class Results:
             dict.fromkeys(method for collection, method, *_ in self.tests if collection == name)
         )
 
+    def main_reference(self, name: str, method: str) -> str:
+        """The hardest of those that the method is tested against."""
+        rivals = [svm for svm in SVMS if (name, method, svm, "micro_f1") in self.tests]
+        return rivals[-1] if method == CREDENCE else "nb_tuned"
+
     def score(self, name: str, method: str, measure: str) -> Score | None:
         """With its gain over `nb`, whose own mean is in its comparison with `nb_tuned`."""
         is_reference = method == "nb"
@@ -88,6 +101,10 @@ class Results:
     @property
     def confidence(self) -> str:
         return f"{100 * self.outline['statistics']['confidence']:g}%"
+
+    @property
+    def definitions(self) -> str:
+        return definitions_note(self.outline["metrics"]["definitions"])
 
     def legend(self) -> str:
         return (

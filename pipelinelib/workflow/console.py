@@ -1,14 +1,17 @@
 """What a run prints: a line for each job, and at the end the answer or the causes of failure."""
 
 import logging
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from pipelinelib.files.spreadsheet import read_csv
-from pipelinelib.methods import CHAMPION
+from pipelinelib.methods import CHAMPION, CREDENCE
+from pipelinelib.workflow.study import Study
 
 LOG_LINES = 5
 
@@ -61,31 +64,47 @@ class Console(logging.Filter):
 
 
 def title(log: str) -> str:
-    return f"{Path(log).parent.name} {Path(log).stem}".removesuffix(" all")
+    job = f"{Path(log).parent.name} {Path(log).stem}".removesuffix(" all")
+    seed = re.fullmatch(r"seed-(-?\d+)", Path(log).parent.parent.parent.name)
+    return f"{job} (seed {seed[1]})" if seed else job
 
 
-def answer(results: Path, comparisons: list[Path], of_label_sets: list[Path]) -> str:
-    """Each collection's best method, from the first of `comparisons` if there is any.
-
-    `of_label_sets` has the comparisons of the multi-label collections, if there are any.
-    """
-    lines = [f"Done. The results are in {results}/"]
-    means: dict[str, dict[str, float]] = defaultdict(dict)
-    for file in filter(Path.exists, comparisons[:1]):
-        lines.append("Micro-F1 of the highest method, the evolved function and naive Bayes:")
+def micro_means(comparisons: list[Path]) -> dict[str, dict[str, float]]:
+    """Of each collection's methods, over the files, where the test is independent."""
+    found: dict[str, dict[str, dict[Path, float]]] = defaultdict(lambda: defaultdict(dict))
+    for file in filter(Path.exists, comparisons):
         for row in read_csv(file):
             if row["measure"] == "micro_f1" and not row["note"]:
-                means[row["collection"]][row["method"]] = float(row["mean"])
+                found[row["collection"]][row["method"]][file] = float(row["mean"])
+    return {
+        name: {method: fmean(means.values()) for method, means in methods.items()}
+        for name, methods in found.items()
+    }
+
+
+def answer(study: Study, comparisons: list[Path], of_label_sets: list[Path]) -> str:
+    """Each collection's best method. Each list has a file for each seed, or none at all.
+
+    `of_label_sets` has the comparisons of the multi-label collections.
+    """
+    results = Path(study.results)
+    tables = results / study.runs[0] / "tables"
+    lines = [f"Done. The results are in {results}/"]
+    if means := micro_means(comparisons):
+        lines.append("Micro-F1 of the highest method, the evolved function and naive Bayes:")
     for name, scores in means.items():
         shown = dict.fromkeys([max(scores, key=scores.__getitem__), CHAMPION + name, "nb"])
         lines.append(f"  {name}: " + ", ".join(f"{m} {scores[m]:.1%}" for m in shown))
-    for file in filter(Path.exists, of_label_sets):
-        lines.append(f"With several labels, on all documents: {results / 'tables/multi_label.md'}")
-        for row in read_csv(file):
-            if row["measure"] == "micro_f1" and row["reference"] == "svm":
-                lines.append(f"  {row['collection']}: credence {float(row['mean']):.1%} micro-F1")
-    if (results / "tables/table3.md").exists():
-        lines.append(f"Tables I to VII: {results / 'tables'}/")
+    if set_means := micro_means(of_label_sets):
+        lines.append(f"With several labels, on all documents: {tables / 'multi_label.md'}")
+    for name, scores in set_means.items():
+        lines.append(f"  {name}: credence {scores[CREDENCE]:.1%} micro-F1")
+    if study.seeds and (results / "seeds/means.md").exists():
+        if study.replication and (results / "seeds/claims.md").exists():
+            lines.append((results / "seeds/claims.md").read_text(encoding="utf-8"))
+        lines.append(f"The means over the seeds are in {results / 'seeds'}/")
+    if (tables / "table3.md").exists():
+        lines.append(f"Tables I to VII: {tables}/")
     if (results / "report.html").exists():
         lines.append(f"Start with {results / 'report.html'}")
     return "\n".join(lines)

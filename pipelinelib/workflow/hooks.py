@@ -30,6 +30,11 @@ def is_module(workflow: Any) -> bool:
     return not workflow.modifier.is_main_snakefile()
 
 
+def targets(workflow: Any) -> set[str]:
+    """The rules or files that the command line asks for. Known once the rules have been read."""
+    return set(workflow.dag_settings.targets)
+
+
 def uses_conda(workflow: Any) -> bool:
     return any(method.name == "CONDA" for method in workflow.deployment_settings.deployment_method)
 
@@ -67,7 +72,9 @@ def receipt_of(job: Any) -> Receipt | None:
         return None
     inputs = list(map(Path, job.input))
     outputs = list(map(Path, job.output))
-    return Receipt(script, job.rule.shellcmd, settings, inputs, outputs, Path(job.log[0]))
+    log = Path(job.log[0])
+    is_of_seed = bool(job.wildcards.get("run"))
+    return Receipt(script, job.rule.shellcmd, settings, inputs, outputs, log, is_of_seed)
 
 
 def judge(dag: DAG, job: Job, receipt: Receipt) -> None:
@@ -103,10 +110,15 @@ def lock(results: Path) -> IO[str]:
     return file
 
 
-def withdraw_outdated(workflow: Any, summaries: Sequence[Any]) -> None:
-    """Delete what these rules made, if this run has left it outdated."""
-    for summary in [] if workflow.touch else summaries:
-        receipt = receipt_of(workflow.async_run(workflow.dag.rule2job(summary.rule)))
+def withdraw_outdated(workflow: Any, summaries: Sequence[Any], runs: Iterable[str]) -> None:
+    """Delete what these rules made in the folders `runs`, if it has been left outdated."""
+    jobs = [
+        workflow.dag.new_job(summary.rule, wildcards_dict=wildcards)
+        for summary in ([] if workflow.touch else summaries)
+        for wildcards in ([{"run": run} for run in runs] if summary.rule.wildcard_names else [None])
+    ]
+    for job in jobs:
+        receipt = receipt_of(workflow.async_run(job))
         changes = receipt and receipt.changes()
         if receipt and changes and (changes["settings"] or changes["sources"]):
             say_deleted(receipt.delete(keep=[]), "outdated")
@@ -135,7 +147,7 @@ def install() -> None:
             for job in dag.jobs:
                 if not dag.finished(job) and (receipt := receipt_of(job)):
                     if is_executing(dag.workflow):
-                        lock(receipt.results.resolve())
+                        lock(receipt.study_folder.resolve())
                     judge(dag, job, receipt)
         except (InputError, OSError) as error:
             sys.exit(str(error))

@@ -5,6 +5,7 @@ results, so it travels with them, and the job stands exactly as long as none of 
 """
 
 import json
+import os
 import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -27,10 +28,12 @@ class Receipt:
     inputs: list[Path]
     outputs: list[Path]
     log: Path
+    is_of_seed: bool  # then `results` is that seed's folder
     at_start: dict[Path, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.results = self.log.parents[2]
+        self.study_folder = self.results.parent if self.is_of_seed else self.results
         self.path = self.results / ".receipts" / self.log.parent.name / f"{self.log.stem}.json"
         code, self.libraries = dependencies(self.script.path, self.script.estimator)
         self.code = code | {file.name: file for file in self.script.environment}
@@ -93,7 +96,8 @@ class Receipt:
     def keep_altered(self) -> Iterator[tuple[Path, Path]]:
         """Copy aside the outputs that the job did not leave so, since a rerun overwrites them."""
         for path in self.outputs:
-            if path.is_file() and path.stat().st_size and not self._is_as_written(path):
+            has_content = path.is_file() and not path.is_symlink() and path.stat().st_size
+            if has_content and not self._is_as_written(path):
                 version = fingerprint(path)[:8]
                 copy = self.results / ".receipts/replaced" / version / self.name_of(path)
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -106,8 +110,8 @@ class Receipt:
         return self.path.exists() and path.stat().st_mtime < self.path.stat().st_mtime + 2
 
     def name_of(self, path: Path) -> str:
-        is_result = path.is_relative_to(self.results)
-        return str(path.relative_to(self.results) if is_result else path)
+        is_result = path.is_relative_to(self.study_folder)
+        return os.path.relpath(path, self.results) if is_result else str(path)
 
 
 def flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -5,17 +5,26 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from pipelinelib import methods
 from pipelinelib.corpus.source import Collection, Name
 from pipelinelib.credibility.names import TERMINALS
-from pipelinelib.errors import suggestion
+from pipelinelib.errors import InputError, suggestion
 from pipelinelib.evolve.settings import Evolution
 from pipelinelib.files.request import COUNTED_FORMATS
-from pipelinelib.settings import LocalPath, Settings
+from pipelinelib.settings import LocalPath, Settings, as_several
 
-OUTLINED = ("seed", "split", "metrics", "classifier", "evolution", "statistics", "transfer")
+OUTLINED = (
+    "seed",
+    "seeds",
+    "split",
+    "metrics",
+    "classifier",
+    "evolution",
+    "statistics",
+    "transfer",
+)
 
 
 class Split(Settings):
@@ -84,6 +93,7 @@ def _readable(text: str) -> str:
 
 class Study(Settings):
     seed: int = 0
+    seeds: Annotated[list[int], BeforeValidator(as_several)] = []
     results: LocalPath = "results"
     mirror: LocalPath | None = None
     collections: Annotated[
@@ -137,6 +147,23 @@ class Study(Settings):
                     "copy in `corrections`."
                 )
         return self
+
+    @model_validator(mode="after")
+    def _seeds_differ(self) -> Self:
+        for seed, times in Counter(self.seeds).items():
+            if times > 1:
+                raise InputError(f"Setting seeds: {seed} is listed {times} times.")
+        return self
+
+    @property
+    def runs(self) -> list[str]:
+        """The folder of each seed's results, inside `results`. A lone seed needs none."""
+        return [f"seed-{seed}/" for seed in self.seeds] or [""]
+
+    def of_run(self, run: str) -> "Study":
+        """The study of just the seed whose folder is `run`."""
+        seed = int(run.removeprefix("seed-").removesuffix("/")) if run else self.seed
+        return self.model_copy(update={"seed": seed, "seeds": []})
 
     @property
     def names(self) -> list[str]:
