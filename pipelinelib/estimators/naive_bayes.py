@@ -107,7 +107,9 @@ class EvolvedCredibilityNB(WeightedBayes):
         generations: int = 50,
         crossover: float = 0.8,
         mutation: float = 0.05,
+        refinement: float = 0,
         max_depth: int = 8,
+        parsimony: float = 0,
         constants: bool = True,
         champion: str = "all_folds",
         fitness: str = "micro_f1",
@@ -126,7 +128,9 @@ class EvolvedCredibilityNB(WeightedBayes):
         self.generations = generations
         self.crossover = crossover
         self.mutation = mutation
+        self.refinement = refinement
         self.max_depth = max_depth
+        self.parsimony = parsimony
         self.constants = constants
         self.champion = champion
         self.fitness = fitness

@@ -1,5 +1,6 @@
 """Making and varying trees."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -11,6 +12,14 @@ MUTATION_DEPTH = 3
 NUMBER_SHARE = 0.2
 # Any tree of this size prints within the limit on a formula's length. Depth 8 allows 255.
 MAX_SIZE = 901
+
+# Of refinements. The rest multiply or divide by (terminal + OFFSET) ** power.
+NUDGE_SHARE = 0.35
+DROP_SHARE = 0.1
+LARGEST_NUDGE = 2.0
+OFFSET = 0.1
+SMALLEST_POWER = 0.1
+LARGEST_POWER = 1.0
 
 
 @dataclass
@@ -31,7 +40,7 @@ class Breeder:
 
     def leaf(self) -> Token:
         if self.settings.constants and self.rng.random() < NUMBER_SHARE:
-            return float(f"{10 ** (4 * self.rng.random() - 2):.2g}")
+            return rounded(10 ** (4 * self.rng.random() - 2))
         return self.terminals[self.below(len(self.terminals))]
 
     def grow(self, levels: int, full: bool, is_root: bool = True) -> Tree:
@@ -57,18 +66,70 @@ class Breeder:
         start = self.below(len(tree))
         return slice(start, subtree_end(tree, start))
 
+    def first_generation(self, starts: Sequence[Tree]) -> list[Tree]:
+        """Random trees; or those of `starts` that the settings allow, and variants of them."""
+        allowed = {*self.terminals, *self.settings.operators}
+        starts = [tree for tree in starts if self.fits(tree) and allowed >= names_in(tree)]
+        if not starts or not self.settings.refinement:
+            return [*starts, *self.ramped_half_and_half()][: self.settings.population]
+        population = list(starts[: self.settings.population])
+        while len(population) < self.settings.population:
+            parent = starts[self.below(len(starts))]
+            variant = self.refined(parent)
+            population.append(variant if self.fits(variant) else parent)
+        return population
+
     def child(self, population: list[Tree], merits: list[tuple[float, int]]) -> Tree:
-        parent, draw = self.tournament(population, merits), self.rng.random()
-        if draw < self.settings.crossover:
+        settings = self.settings
+        parent = self.tournament(population, merits)
+        draw = self.rng.random()
+        if draw < settings.crossover:
             mate = self.tournament(population, merits)
-            graft = mate[self.subtree(mate)]
-        elif draw < self.settings.crossover + self.settings.mutation:
-            graft = self.grow(MUTATION_DEPTH, full=False)
+            child = self.grafted(parent, mate[self.subtree(mate)])
+        elif draw < settings.crossover + settings.mutation:
+            child = self.grafted(parent, self.grow(MUTATION_DEPTH, full=False))
+        elif draw < settings.variation:
+            child = self.refined(parent)
         else:
             return parent
-        cut = self.subtree(parent)
-        child = parent[: cut.start] + graft + parent[cut.stop :]
-        fits = len(child) <= self.safe_size or (
-            len(child) <= MAX_SIZE and depth(child) <= self.settings.max_depth
-        )
-        return child if fits else parent
+        return child if self.fits(child) else parent
+
+    def fits(self, tree: Tree) -> bool:
+        if len(tree) <= self.safe_size:
+            return True
+        return len(tree) <= MAX_SIZE and depth(tree) <= self.settings.max_depth
+
+    def grafted(self, tree: Tree, graft: Tree) -> Tree:
+        return replaced(tree, self.subtree(tree), graft)
+
+    def refined(self, tree: Tree) -> Tree:
+        """A small step: a number is nudged, an operation is dropped, or a mild factor is added."""
+        draw = self.rng.random()
+        numbers = [place for place, token in enumerate(tree) if isinstance(token, float)]
+        operations = [place for place, token in enumerate(tree) if token in OPERANDS]
+        if numbers and draw < NUDGE_SHARE:
+            place = numbers[self.below(len(numbers))]
+            nudged = float(tree[place]) * LARGEST_NUDGE ** (2 * self.rng.random() - 1)
+            return replaced(tree, slice(place, place + 1), (rounded(nudged),))
+        if operations and draw < NUDGE_SHARE + DROP_SHARE:
+            place = operations[self.below(len(operations))]
+            whole = slice(place, subtree_end(tree, place))
+            middle = subtree_end(tree, place + 1)
+            operands = [tree[place + 1 : middle], tree[middle : whole.stop]]
+            return replaced(tree, whole, operands[self.below(OPERANDS[tree[place]])])
+        terminal = self.terminals[self.below(len(self.terminals))]
+        power = rounded(SMALLEST_POWER * (LARGEST_POWER / SMALLEST_POWER) ** self.rng.random())
+        factor = ("**", "+", terminal, OFFSET, power)
+        return ("*/"[self.below(2)], *tree, *factor)
+
+
+def rounded(number: float) -> float:
+    return float(f"{number:.2g}")
+
+
+def replaced(tree: Tree, part: slice, graft: Tree) -> Tree:
+    return tree[: part.start] + graft + tree[part.stop :]
+
+
+def names_in(tree: Tree) -> set[Token]:
+    return {token for token in tree if isinstance(token, str)}

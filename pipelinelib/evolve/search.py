@@ -19,25 +19,34 @@ Fitness = Callable[[Sequence[Tree]], NDArray]
 @dataclass(frozen=True)
 class Run:
     winner: Tree
-    best: list[float]  # fitness, by generation
+    best: list[float]  # the fitness of each generation's winner
     mean: list[float]
     distinct_trees: int
     usage: Counter[str]  # terminal leaves in the fittest tenth of the distinct trees
 
 
-def evolve(fitness: Fitness, settings: Evolution, seed: int) -> Run:
+def merit_of(tree: Tree, fitness: float, settings: Evolution) -> tuple[float, int]:
+    """What trees are ranked by. A tie goes to the smaller tree."""
+    return fitness - settings.parsimony * len(tree), -len(tree)
+
+
+def evolve(fitness: Fitness, settings: Evolution, seed: int, starts: Sequence[Tree] = ()) -> Run:
+    """`starts` are formulas that are known to be good, if there are any."""
     breeder = Breeder(settings, Random(seed))
-    merit: dict[Tree, tuple[float, int]] = {}  # a tie in fitness goes to the smaller tree
-    population = breeder.ramped_half_and_half()
-    best, mean = [], []
+    fitness_of: dict[Tree, float] = {}
+    merit: dict[Tree, tuple[float, int]] = {}
+    population = breeder.first_generation(starts)
+    best = []
+    mean = []
     for generation in range(1, settings.generations + 1):
         new = list(dict.fromkeys(tree for tree in population if tree not in merit))
         for tree, value in zip(new, fitness(new).tolist(), strict=True):
-            merit[tree] = value, -len(tree)
+            fitness_of[tree] = value
+            merit[tree] = merit_of(tree, value, settings)
         merits = [merit[tree] for tree in population]
         winner = population[merits.index(max(merits))]
-        best.append(merit[winner][0])
-        mean.append(fmean(value for value, _ in merits))
+        best.append(fitness_of[winner])
+        mean.append(fmean(fitness_of[tree] for tree in population))
         if generation < settings.generations:
             population = [winner, *(breeder.child(population, merits) for _ in population[1:])]
     fittest = sorted(merit, key=merit.__getitem__, reverse=True)[: ceil(len(merit) / 10)]

@@ -25,7 +25,9 @@ class Evolution(Settings):
     generations: int = Field(50, ge=1)
     crossover: float = Field(0.8, ge=0, le=1)
     mutation: float = Field(0.05, ge=0, le=1)
+    refinement: float = Field(0, ge=0, le=1)
     max_depth: int = Field(8, ge=1, le=17)
+    parsimony: float = Field(0, ge=0, le=1)
     constants: bool = True
     champion: Literal["all_folds", "own_fold"] = "all_folds"
     fitness: Literal["micro_f1", "macro_f1"] = "micro_f1"
@@ -49,9 +51,16 @@ class Evolution(Settings):
 
     @model_validator(mode="after")
     def _probabilities_fit(self) -> Self:
-        if self.crossover + self.mutation > 1 + 1e-9:
-            raise ValueError("crossover and mutation add up to more than 1.")
+        if self.variation > 1 + 1e-9:
+            raise ValueError("crossover, mutation and refinement add up to more than 1.")
+        if self.refinement and not (self.constants and {*self.operators} >= {*PAPER_OPERATORS}):
+            raise ValueError("refinement needs constants, and the operators +, *, / and **.")
         return self
+
+    @property
+    def variation(self) -> float:
+        """The share of children that are not copies."""
+        return self.crossover + self.mutation + self.refinement
 
     @property
     def usual_terminals(self) -> tuple[str, ...]:
@@ -107,9 +116,9 @@ class Evolution(Settings):
 
     def _idle_settings(self) -> Iterable[tuple[str, str]]:
         if self.generations == 1:
-            for key in ("crossover", "mutation"):
+            for key in ("crossover", "mutation", "refinement"):
                 yield key, "it can have no effect, since one generation has no children."
-        elif not self.crossover + self.mutation:
+        elif not self.variation:
             yield "generations", "it can have no effect, since every child is a copy."
         if self.max_depth == 1:
             yield "operators", "it can have no effect, since a tree of depth 1 has no operator."
