@@ -15,6 +15,11 @@ TERM_TERMINALS = (
 )  # fmt: skip
 PAPER_TERMINALS = CELL_TERMINALS + TERM_TERMINALS
 FEATURE_TERMINALS = ("Entropy", "GiniPurity", "Relief", "ContextualMerit")
+# Only for the SVM: inverse document frequency, and the scales of two voters of `credence`.
+SVM_TERMINALS = ("IDF", "Contrast", "Purity")
+# Of a document and a class, for a function that combines the factors.
+OVERLAP_TERMINALS = ("Amsler", "Coupling", "Cocitation", "Coauthors", "Venue")
+LINK_TERMINALS = ("Content", "Prior", "Citations", "Authors", *OVERLAP_TERMINALS)
 
 TERMINALS = frozenset((*PAPER_TERMINALS, *FEATURE_TERMINALS))
 

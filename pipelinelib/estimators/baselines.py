@@ -1,9 +1,6 @@
 """The comparison classifiers that Volovici et al. survey, and the user's own."""
 
-import pkgutil
-import sys
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -21,6 +18,7 @@ from sklearn.preprocessing import Normalizer, normalize
 from pipelinelib.errors import InputError
 from pipelinelib.estimators.base import CountClassifier
 from pipelinelib.estimators.bayes_net import TreeAugmentedNB
+from pipelinelib.own_code import imported
 
 
 class Rocchio(CountClassifier):
@@ -71,8 +69,7 @@ def make_baseline(spec: Mapping[str, Any], shape: tuple[int, int], seed: int) ->
             estimator = BASELINES[name](*shape)
             estimator.set_params(**{owned(estimator, key): v for key, v in spec["params"].items()})
         else:
-            sys.path.insert(0, str(Path.cwd()))
-            estimator = pkgutil.resolve_name(name)(**spec["params"])
+            estimator = imported(name)(**spec["params"])
             estimator = on_tfidf(estimator) if spec["tfidf"] else estimator
         parameters = estimator.get_params()
     except (ImportError, AttributeError, TypeError, ValueError) as error:
