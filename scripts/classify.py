@@ -2,12 +2,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.terms import Terms
 from pipelinelib.corpus.set_splits import load_label_sets
 from pipelinelib.corpus.stored import load_half
 from pipelinelib.credibility.links import GRAPH_COLUMNS
 from pipelinelib.encoders.stored import read_vectors
+from pipelinelib.errors import InputError
 from pipelinelib.files.json_files import read_json
 from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.methods import CREDENCE, ENCODER_LR, NGRAM_SVM
@@ -25,7 +28,7 @@ def main(
     method: str,
     documents: Path,
     reading: Path,
-    vectors: Path | None,
+    vectors: list[Path],
     splits: Path,
     with_links: bool,
     multi_label: bool,
@@ -52,8 +55,12 @@ def main(
                 examples, counts=None, texts=half.columns(documents, ["text"])["text"]
             )
         if vectors:
-            of_all, encoder = read_vectors(vectors)
-            examples = replace(examples, vectors=of_all[half.rows], encoder=encoder)
+            of_files, encoders = zip(*map(read_vectors, vectors), strict=True)
+            if len({part.shape[1] for part in of_files}) > 1:
+                raise InputError(f"{name}: its test file's vectors have another length.")
+            examples = replace(
+                examples, vectors=np.vstack(of_files)[half.rows], encoder=encoders[0]
+            )
         found = cross_validated(
             method, examples, Terms.of_intake(intake), half, name, seed, threads
         )

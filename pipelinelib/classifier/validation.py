@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pipelinelib.classifier import rivals
@@ -48,7 +49,8 @@ def cross_validated(
 ) -> FoldPredictions | SetPredictions:
     """`examples` are the documents of `half`. Each fold learns its features from the others."""
     examples = terms.counted(examples)
-    copies = near_copy_groups(half.X)
+    # A fixed test set comes last, and has no say in how the training documents are grouped.
+    copies = near_copy_groups(half.X if half.folds > 1 else half.training(0)[0])
     work = partial(one_fold, method, examples, terms, half, copies, (seed, collection))
     workers = fold_processes(threads) if METHODS[method] is rivals.svm_for_sets else threads
     found = SetPredictions(half) if is_multi_label(half.y) else FoldPredictions(half)
@@ -71,6 +73,6 @@ def one_fold(
     """The classes that the other folds have, and the outcome. `stream` is a seed and a name."""
     tested = half.fold == fold
     classes, y = without_absent_classes(half.y[~tested])
-    data = TrainingSet.of(examples.where(~tested), y, terms, copies=copies[~tested])
+    data = TrainingSet.of(examples.where(~tested), y, terms, copies=copies[np.flatnonzero(~tested)])
     seed = stream_seed(*stream, "classify", fold)
     return classes, *METHODS[method](data, examples.where(tested), seed)

@@ -62,9 +62,11 @@ def read_collection(
     reading: Reading,
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
+    is_test: bool = False,
 ) -> Collected:
     rows, format_name, notes = read_rows(path, reading)
-    return collect(rows, path.name, reading, format_name, notes, citation_file, coauthor_file)
+    graph_files = citation_file, coauthor_file
+    return collect(rows, path.name, reading, format_name, notes, *graph_files, is_test)
 
 
 def read_rows(
@@ -95,12 +97,16 @@ def collect(
     remarks: Sequence[str] = (),
     citation_file: Path | None = None,
     coauthor_file: Path | None = None,
+    is_test: bool = False,
 ) -> Collected:
-    """From all the rows of a file to the documents that can be learnt from or classified."""
+    """From all the rows of a file to the documents that can be learnt from or classified.
+
+    A test file may have few documents of each class, and need not have every class.
+    """
     kind = FORMATS[format_name]
     notes = list(remarks)
     refuse_repeated_ids(rows)
-    notes += settle_labels(rows, place, reading)
+    notes += settle_labels(rows, place, reading, is_test)
     if reading.authors and reading.author_separator is None:
         separator = apparent_separator(rows["authors"].tolist())
         reading = reading.model_copy(update={"author_separator": separator})
@@ -116,7 +122,7 @@ def collect(
         notes += graphs.drop_prolific_authors(rows)
 
     kept = np.ones(len(rows), bool)
-    is_outside = keep_chosen_classes(rows, place, reading)
+    is_outside = keep_chosen_classes(rows, place, reading, is_test)
     for reason, dropped in reasons_to_drop(rows, is_outside, reading, kind).items():
         if number := np.count_nonzero(dropped & kept):
             notes.append(f"Dropped {counted(number, 'document')} {reason}.")
@@ -136,14 +142,20 @@ def collect(
         raise InputError(f"{place}: no document has any term. Check `text` and `stop_words`.")
     add_keys(documents)
     intake = {"reading": reading.model_dump(), "format": format_name, "stop_words": stops}
-    return Collected(documents, intake, notes + summary(documents, reading))
+    if not is_test:
+        notes += summary(documents, reading)
+    elif unlabelled := np.count_nonzero(~documents.are_labelled):
+        notes.append(f"Left {counted(unlabelled, 'document')} without a label out of the test.")
+    return Collected(documents, intake, notes)
 
 
-def settle_labels(rows: pd.DataFrame, place: str, reading: Reading) -> list[str]:
+def settle_labels(
+    rows: pd.DataFrame, place: str, reading: Reading, is_test: bool = False
+) -> list[str]:
     """Set the rows' `labels` and `label`, as in `Documents`. Returns notes on how."""
     typed = rows["labels"].tolist()
     classes, notes = resolve_labels(typed, reading.label_separator, reading.multi_label)
-    if not reading.classes:
+    if not reading.classes and not is_test:
         refuse_non_labels(classes, place, ", ".join(reading.label))
     if not reading.multi_label:
         classes = [names or None for names in classes]
@@ -155,15 +167,15 @@ def settle_labels(rows: pd.DataFrame, place: str, reading: Reading) -> list[str]
     return notes
 
 
-def keep_chosen_classes(rows: pd.DataFrame, place: str, reading: Reading) -> NDArray:
+def keep_chosen_classes(rows: pd.DataFrame, place: str, reading: Reading, is_test: bool) -> NDArray:
     """Take the others off the rows' `labels`. Returns which rows had only those."""
     if not reading.classes:
         return np.zeros(len(rows), bool)
     before = rows["labels"].tolist()
+    present = set(all_labels(before) if reading.multi_label else rows["label"].dropna().unique())
+    wanted = wanted_classes(reading.classes, present, place, may_lack=is_test)
     if not reading.multi_label:
-        wanted = wanted_classes(reading.classes, set(rows["label"].dropna().unique()), place)
         return (rows["label"].notna() & ~rows["label"].isin(wanted)).to_numpy()
-    wanted = wanted_classes(reading.classes, set(all_labels(before)), place)
     rows["labels"] = objects(
         names and tuple(filter(wanted.__contains__, names)) for names in before
     )

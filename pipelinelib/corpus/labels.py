@@ -184,18 +184,27 @@ def misspellings(sizes: Mapping[str, int]) -> dict[str, str]:
     return found
 
 
-def wanted_classes(wanted: Sequence[Any], present: set[str], place: str) -> set[str]:
-    """The classes that the setting `classes` names; all of them if it names none."""
+def wanted_classes(
+    wanted: Sequence[Any], present: set[str], place: str, may_lack: bool = False
+) -> set[str]:
+    """The classes that the setting `classes` names."""
     by_key = {class_key(name): name for name in present}
+
+    def meant(name: Any) -> str:
+        if not isinstance(name, str):
+            return as_typed(name, present, place)
+        if class_key(name) not in by_key:
+            raise InputError(f"{place} has no class {name!r}.{suggestion(name, present)}")
+        return by_key[class_key(name)]
+
     chosen = set()
     for name in wanted:
-        if not isinstance(name, str):
-            chosen.add(as_typed(name, present, place))
-        elif class_key(name) in by_key:
-            chosen.add(by_key[class_key(name)])
-        else:
-            raise InputError(f"{place} has no class {name!r}.{suggestion(name, present)}")
-    return chosen or present
+        try:
+            chosen.add(meant(name))
+        except InputError:
+            if not may_lack:
+                raise
+    return chosen
 
 
 def as_typed(value: Any, present: set[str], place: str) -> str:

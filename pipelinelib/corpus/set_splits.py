@@ -9,7 +9,7 @@ from pipelinelib.corpus.batches import objects
 from pipelinelib.corpus.copies import merged_groups, near_copy_groups
 from pipelinelib.corpus.label_sets import numbered, set_numbers
 from pipelinelib.corpus.splits import deal, duplicate_reasons
-from pipelinelib.corpus.stored import Half, counts_of
+from pipelinelib.corpus.stored import NEVER_TESTED, Half, are_test_rows, counts_of
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files import arrow, parquet
 
@@ -18,7 +18,9 @@ def split_label_sets(documents: Path, seed: int, folds: int, duplicates: str) ->
     """As in multi_label_splits.parquet. Copies are left out by the rule of the paper's tables."""
     table = parquet.read(documents, ["id", "labels", "terms_key", "group", "terms", "counts"])
     labels = table["labels"].to_pylist()
-    rows = np.flatnonzero([names is not None for names in labels])
+    is_test = are_test_rows(documents)
+    is_labelled = np.array([names is not None for names in labels])
+    rows = np.flatnonzero(is_labelled & ~is_test)
     _, y = numbered(objects(tuple(labels[row]) for row in rows))
     groups = np.arange(len(rows))
     if duplicates == "once":
@@ -33,8 +35,14 @@ def split_label_sets(documents: Path, seed: int, folds: int, duplicates: str) ->
             f"Copies and `group` leave only {counted(separate, 'separate document')}, which "
             f"cannot fill {folds} folds. Lower split.folds."
         )
+    if is_test.any():
+        tested = np.flatnonzero(is_labelled & is_test)
+        fold = np.repeat([NEVER_TESTED, 0], [len(rows), len(tested)])
+        groups = np.r_[groups, groups.max() + 1 + np.arange(len(tested))]
+        rows = np.r_[rows, tested]
+    else:
+        fold = deal(y, folds, seed, groups)
     ids = table["id"].combine_chunks().take(arrow.to_arrow(rows))
-    fold = deal(y, folds, seed, groups)
     return parquet.as_table({"id": ids, "fold": fold, "row": rows, "group": groups})
 
 

@@ -11,7 +11,7 @@ from pipelinelib.encoders.names import encoder_name, is_folder
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.location import Location
 from pipelinelib.files.request import COUNTED_FORMATS, FileOptions
-from pipelinelib.settings import LocalPath, Settings, as_several
+from pipelinelib.settings import LocalPath, OneOrMore, Settings, as_several
 
 
 def _file_safe(name: str) -> str:
@@ -79,11 +79,19 @@ class Generated(Settings):
     seed: int = 0
 
 
+class FixedTest(Location):
+    """It is read with its collection's settings, apart from these."""
+
+    members: OneOrMore | None = None
+    sheet: str | None = None
+
+
 class Collection(Location, Reading):
     name: Name
     generate: Generated | None = None
     citation_file: Location | None = None
     coauthor_file: Location | None = None
+    test: FixedTest | None = None
     unlabelled: LocalPath | None = None
     corrections: Annotated[list[LocalPath], BeforeValidator(as_several)] = []
     encoder: Annotated[str | None, BeforeValidator(encoder_name)] = None
@@ -107,6 +115,28 @@ class Collection(Location, Reading):
             raise ValueError("a generated collection has no column of vectors.")
         return self
 
+    @model_validator(mode="after")
+    def _test_is_apart(self) -> Self:
+        if self.test and self.generate:
+            raise ValueError("a generated collection has no test file.")
+        is_same_file = self.test and self.test.origins() == Location.origins(self)
+        if is_same_file and all(
+            getattr(self, key) == own for key, own in self.test_options.items()
+        ):
+            raise ValueError(
+                "test is the training file. Give it other `members` or another `sheet`."
+            )
+        return self
+
+    @property
+    def test_options(self) -> dict[str, object]:
+        """The settings in which the test file's reading differs."""
+        return (
+            self.test.model_dump(include={"members", "sheet"}, exclude_none=True)
+            if self.test
+            else {}
+        )
+
     @property
     def encoder_folder(self) -> str | None:
         return self.encoder if self.encoder and is_folder(self.encoder) else None
@@ -124,6 +154,7 @@ class Collection(Location, Reading):
     def locations(self) -> dict[str, Location]:
         named = {
             "source": None if self.generate else self,
+            "test": self.test,
             "citation_file": self.citation_file,
             "coauthor_file": self.coauthor_file,
         }

@@ -140,10 +140,16 @@ def halves_and_folds(
     y: NDArray, folds: int, seed: int, groups: NDArray | None = None
 ) -> tuple[NDArray, NDArray]:
     """Each document's position in `HALVES`, and its fold there."""
-    pile = deal(y, 2 * folds, seed, groups)
-    if groups is not None and pile.max() + 1 < 2 * folds:
+    pile = dealt(y, 2 * folds, seed, groups, f"two halves of {folds} folds")
+    return pile % 2, pile // 2
+
+
+def dealt(y: NDArray, piles: int, seed: int, groups: NDArray | None, what: str = "") -> NDArray:
+    """As `deal`, but no pile may stay empty. `what` says what the piles are, if not folds."""
+    pile = deal(y, piles, seed, groups)
+    if groups is not None and pile.max() + 1 < piles:
         raise InputError(
             f"Near-copies and `group` leave only {counted(pile.max() + 1, 'separate group')}, "
-            f"which cannot fill two halves of {folds} folds. Lower split.folds, or check `group`."
+            f"which cannot fill {what or f'{piles} folds'}. Lower split.folds, or check `group`."
         )
-    return pile % 2, pile // 2
+    return pile

@@ -8,8 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from pipelinelib.corpus.copies import copies_sentences, merged_groups, near_copy_groups
-from pipelinelib.corpus.splits import halves_and_folds, set_aside
-from pipelinelib.corpus.stored import HALVES, counts_of
+from pipelinelib.corpus.splits import SMALL, dealt, halves_and_folds, set_aside
+from pipelinelib.corpus.stored import FIXED_TEST, HALVES, are_test_rows, counts_of
 from pipelinelib.errors import InputError, counted
 from pipelinelib.files import arrow, parquet
 
@@ -34,12 +34,16 @@ def split_collection(
 ) -> StudySplit:
     table = parquet.read(documents, ["id", "label", "labels", "terms_key", "group", "cited_by"])
     ids, labels, names = (np.array(table[c].to_pylist(), object) for c in ("id", "label", "group"))
-    rows = np.flatnonzero([label is not None for label in labels])
+    is_test = are_test_rows(documents)
+    has_label = np.array([label is not None for label in labels])
+    rows = np.flatnonzero(has_label & ~is_test)
     if not len(rows):
         raise InputError(NO_SINGLE_LABELS)
     keys = arrow.to_numpy(table["terms_key"])
-    smallest = min_class_size or 2 * folds
-    others = sum(names is not None for names in table["labels"].to_pylist()) - len(rows)
+    smallest = min_class_size or (
+        1 if is_test.any() else 2 * folds
+    )  # a published split stays whole
+    others = sum(names is not None for names in table["labels"].to_pylist()) - has_label.sum()
     try:
         reasons, notes = set_aside(labels[rows], keys[rows], duplicates, smallest, folds)
     except InputError as error:
@@ -59,12 +63,29 @@ def split_collection(
         groups = near_copy_groups(counts_of(parquet.read(documents, ["terms", "counts"]))[rows])
         notes += copies_sentences(groups)
     groups = merged_groups(groups, names[rows])
-    half, fold = halves_and_folds(y, folds, seed, groups)
+    if is_test.any():
+        small = {label for _, label, reason in aside if reason == SMALL and min_class_size}
+        is_small = np.array([label in small for label in labels]) & is_test
+        aside += [(ids[row], labels[row], SMALL) for row in np.flatnonzero(is_small)]
+        tested = np.flatnonzero(has_label & is_test & ~is_small)
+        if len(tested) < 2:
+            raise InputError(f"The test file needs two documents. {NO_SINGLE_LABELS}")
+        halves = [HALVES[0]] * len(rows) + [FIXED_TEST] * len(tested)
+        fold = np.r_[dealt(y, folds, seed, groups), np.zeros(len(tested), int)]
+        groups = np.r_[groups, groups.max() + 1 + np.arange(len(tested))]
+        rows = np.r_[rows, tested]
+        y = np.unique(labels[rows], return_inverse=True)[1]
+        notes.append(
+            f"It evolves and trains on those, and tests on {counted(len(tested), 'other')}."
+        )
+    else:
+        half, fold = halves_and_folds(y, folds, seed, groups)
+        halves = [HALVES[number] for number in half]
     if any(table["cited_by"].to_pylist()):
         notes.append(PAPERS_VIEW)
     columns = {
         "id": arrow.strings(ids[rows]),
-        "half": arrow.strings(HALVES[number] for number in half),
+        "half": arrow.strings(halves),
         "fold": fold,
         "class": y,
         "row": rows,

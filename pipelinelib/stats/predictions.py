@@ -38,7 +38,7 @@ class FoldPredictions:
                     "predicted": labels.take(arrow.to_arrow(predicted)),
                     "within_break_even": ranked,
                 }
-            )
+            ).take(arrow.to_arrow(half.tested))
             for method, (predicted, ranked) in self.methods.items()
         ]
         parquet.write(path, pa.concat_tables(tables))

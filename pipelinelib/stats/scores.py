@@ -16,7 +16,9 @@ def each_method(files: Iterable[Path]) -> Iterator[tuple[str, str, pd.DataFrame]
     """Collection, method and its predictions, with `truth` and `guess` as class numbers."""
     for path in files:
         frame = pd.read_parquet(path)
-        frame["truth"], classes = pd.factorize(frame["label"], sort=True)
+        # A fixed test set may lack a class that is predicted.
+        classes = pd.Index(sorted({*frame["label"].unique(), *frame["predicted"].unique()}))
+        frame["truth"] = classes.get_indexer(frame["label"])
         frame["guess"] = classes.get_indexer(frame["predicted"])
         for (collection, method), rows in frame.groupby(["collection", "method"], sort=False):
             yield str(collection), str(method), rows
@@ -35,8 +37,8 @@ def fold_scores(files: Iterable[Path]) -> pd.DataFrame:
 
 def class_measures(rows: pd.DataFrame, beta: float) -> pd.DataFrame:
     """Over the pooled folds."""
-    truth, guess = rows["truth"].to_numpy(), rows["guess"].to_numpy()
-    labels = sorted(rows["label"].unique())
+    labels = sorted({*rows["label"].unique(), *rows["predicted"].unique()})
+    truth, guess = (pd.Index(labels).get_indexer(rows[side]) for side in ("label", "predicted"))
     support, tp, chosen, ranked = (
         np.bincount(numbers, weights, len(labels))
         for numbers, weights in (

@@ -52,4 +52,4 @@ class SetPredictions:
             "predicted": pa.array(map(self.predicted.get, range(size)), names),
             "within_break_even": pa.ListArray.from_arrays(documents.y.indptr, self.ranked),
         }
-        parquet.write(path, pa.table(columns))
+        parquet.write(path, pa.table(columns).take(documents.tested))

@@ -14,7 +14,7 @@ from pipelinelib.stats.scores import measures_of_counts
 def scores_and_measures(predictions: Path, beta: float) -> tuple[pd.DataFrame, pd.DataFrame]:
     """As in scores.parquet and measures.parquet."""
     rows = pd.read_parquet(predictions)
-    classes = sorted(set().union(*rows["labels"]))
+    classes = sorted(set().union(*rows["labels"], *rows["predicted"]))
     truth = label_matrix(rows["labels"], classes)
     predicted = label_matrix(rows["predicted"], classes)
     of_folds = [
@@ -22,7 +22,7 @@ def scores_and_measures(predictions: Path, beta: float) -> tuple[pd.DataFrame, p
         for fold, tested in rows.groupby("fold").indices.items()
     ]
     scores = pd.DataFrame(of_folds, columns=["fold", *MEASURES])
-    ranked = np.bincount(truth.indices, np.concatenate(rows["within_break_even"]))
+    ranked = np.bincount(truth.indices, np.concatenate(rows["within_break_even"]), len(classes))
     measures = measures_of_counts(classes, len(rows), *class_counts(truth, predicted), ranked, beta)
     for frame in (scores, measures):
         frame.insert(0, "collection", rows["collection"].iloc[0])

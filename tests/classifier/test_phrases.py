@@ -99,6 +99,6 @@ def test_in_a_study_credence_and_its_fair_rival_see_word_order_and_svm_does_not(
     collected.save(documents, vocabulary, reading)
     parquet.write(splits, split_collection(documents, 0, 3, "once", None).table)
     for method, sees_order in (("credence", True), ("svm_ngrams", True), ("svm", False)):
-        classify.main("a", method, documents, reading, None, splits, False, False, 0, 1, out)
+        classify.main("a", method, documents, reading, [], splits, False, False, 0, 1, out)
         found = pd.read_parquet(out)
         assert (np.mean(found.predicted == found.label) > 0.9) == sees_order
