@@ -6,6 +6,7 @@ from itertools import combinations
 CONTROLS = ("nb", "nb_tuned")
 PLAIN_METRICS = ("AM", "IG", "CHI")
 CHAMPION = "gp:"
+OWN_CHAMPION = "gp"  # stands for each collection's own
 SHARED = "gp_others"  # evolved on all the other collections at once
 LINKED_SVM = "svm+citations+authors"
 NGRAM_SVM = "svm_ngrams"  # on the features of `credence`
@@ -14,7 +15,17 @@ SVM_COSTS = (0.1, 0.3, 1.0, 3.0)
 ENCODER_LR = "encoder_lr"  # logistic regression on the vectors alone
 CREDENCE = "credence"
 BASELINES = ("bernoulli_nb", "bayes_net", "rocchio", "knn", "lsi", "mlp")
-BUILT_IN = (*CONTROLS, *PLAIN_METRICS, "gp", SHARED, *SVMS, ENCODER_LR, CREDENCE, *BASELINES)
+BUILT_IN = (
+    *CONTROLS,
+    *PLAIN_METRICS,
+    OWN_CHAMPION,
+    SHARED,
+    *SVMS,
+    ENCODER_LR,
+    CREDENCE,
+    *BASELINES,
+)
+FEWEST_RANKED = 5  # collections, for the methods' ranks to be tested
 
 
 def factor_sets(factors: Sequence[str]) -> list[tuple[str, ...]]:
@@ -30,10 +41,16 @@ def base_of(method: str) -> str:
     return method.partition("+")[0]
 
 
+def on_collection(method: str, name: str) -> str:
+    """The method's full name there."""
+    is_own = base_of(method) == OWN_CHAMPION
+    return CHAMPION + name + method.removeprefix(OWN_CHAMPION) if is_own else method
+
+
 def references_of(method: str) -> list[str]:
     """What a method is tested against, where the study has it."""
     references = [*CONTROLS]
-    if method.startswith((CHAMPION, SHARED)):
+    if method.startswith(CHAMPION) or base_of(method) == SHARED:
         references += PLAIN_METRICS
     if method == CREDENCE:
         references += [*SVMS, ENCODER_LR]

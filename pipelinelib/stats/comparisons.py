@@ -1,6 +1,6 @@
 """Every method against its references, and which of those tests are not independent."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pipelinelib.corpus.stored import HALVES, half_rows
 from pipelinelib.files import arrow, parquet
 from pipelinelib.methods import CHAMPION, SHARED, base_of, references_of
-from pipelinelib.stats.measures import MEASURES
-from pipelinelib.stats.significance import paired_test
+from pipelinelib.stats.samples import Samples
+from pipelinelib.stats.significance import holm
 
 KEYS = ["terms_key", "text_key", "place_key"]
 MAX_OVERLAP = 0.01
@@ -26,18 +26,11 @@ COLUMNS = [
     "gain",
     *TEST_COLUMNS,
     "note",
+    "p_holm",
+    "test",
+    "reference_mean",
+    "reference_std",
 ]
-
-FoldScores = dict[tuple[str, str, str], NDArray]
-
-
-def by_fold(scores: pd.DataFrame) -> FoldScores:
-    """Fold scores under (collection, method, measure)."""
-    return {
-        (str(collection), str(method), name): rows[name].to_numpy()
-        for (collection, method), rows in scores.groupby(["collection", "method"], sort=False)
-        for name in MEASURES
-    }
 
 
 def document_keys(documents: Path, splits: Path) -> dict[str, NDArray]:
@@ -46,7 +39,8 @@ def document_keys(documents: Path, splits: Path) -> dict[str, NDArray]:
     keys = np.array([arrow.to_numpy(table[key]) for key in KEYS])[
         :, arrow.to_numpy(assigned["row"])
     ]
-    return {half: keys[:, half_rows(assigned, half)] for half in HALVES}
+    is_evolved_on = np.isin(np.arange(len(assigned)), half_rows(assigned, "evolution"))
+    return dict(zip(HALVES, (keys[:, is_evolved_on], keys[:, ~is_evolved_on]), strict=True))
 
 
 def overlap_notes(keys: Mapping[str, dict[str, NDArray]]) -> dict[tuple[str, str], str]:
@@ -72,25 +66,50 @@ def overlap_notes(keys: Mapping[str, dict[str, NDArray]]) -> dict[tuple[str, str
 
 
 def compare(
-    scores: pd.DataFrame, confidence: float, notes: Mapping[tuple[str, str], str]
+    samples: Samples,
+    confidence: float,
+    notes: Mapping[tuple[str, str], str],
+    pairs: Mapping[str, Sequence[Sequence[str]]],
 ) -> pd.DataFrame:
-    folds, rows = by_fold(scores), []
-    for (collection, method, name), values in folds.items():
-        note = notes.get((collection, base_of(method)), "")
-        for reference in references_of(method):
-            if (theirs := folds.get((collection, reference, name))) is None:
+    """`pairs` has each collection's methods to test against each other, beside the usual ones."""
+    rows = []
+    for key, values in samples.values.items():
+        collection, method, measure = key
+        chosen = [second for first, second in pairs.get(collection, ()) if first == method]
+        for reference in dict.fromkeys([*references_of(method), *chosen]):
+            theirs = samples.values.get((collection, reference, measure))
+            if theirs is None or reference == method:
                 continue
-            test = paired_test(values - theirs, confidence)
+            note = notes.get((collection, base_of(method)), "")
+            note = note or notes.get((collection, base_of(reference)), "")
+            test = samples.test(key, reference, confidence)
             gain = 100 * (values.mean() / theirs.mean() - 1) if theirs.any() else np.nan
             outcome = [None if note else getattr(test, column) for column in TEST_COLUMNS]
-            summary = (values.mean(), values.std(ddof=1), gain)
-            rows.append((collection, method, reference, name, *summary, *outcome, note))
-    return pd.DataFrame(rows, columns=COLUMNS)
+            summary = (values.mean(), samples.spread(key), gain)
+            their_spread = samples.spread((collection, reference, measure))
+            closing = (note, np.nan, samples.test_name(key), theirs.mean(), their_spread)
+            rows.append((collection, method, reference, measure, *summary, *outcome, *closing))
+    found = pd.DataFrame(rows, columns=COLUMNS)
+    return found.assign(p_holm=adjusted_p_values(found))
+
+
+def adjusted_p_values(tests: pd.DataFrame) -> pd.Series:
+    """Holm's, among one collection's tests of one measure. A pair counts once, either way round."""
+    pairs = [
+        " ".join(sorted(pair)) for pair in zip(tests["method"], tests["reference"], strict=True)
+    ]
+    tested = tests.assign(pair=pairs).dropna(subset="p_value")
+    adjusted = pd.Series(np.nan, tests.index)
+    for _, family in tested.groupby(["collection", "measure"]):
+        of_pairs = family.groupby("pair")["p_value"].first().astype(float)
+        of_pairs[:] = holm(of_pairs.to_numpy())
+        adjusted[family.index] = family["pair"].map(of_pairs)
+    return adjusted
 
 
 def read_comparisons(path: Path) -> pd.DataFrame:
     """Names such as `NA` and `007` stay names."""
-    texts = ["collection", "method", "reference", "measure", "verdict", "note"]
+    texts = ["collection", "method", "reference", "measure", "verdict", "note", "test"]
     blanks = {column: [""] for column in COLUMNS if column not in texts}
     return pd.read_csv(
         path, dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=blanks

@@ -51,3 +51,11 @@ def sign_test(differences: NDArray, confidence: float) -> tuple[float, str]:
     losses = int(np.sum(differences <= -ROUNDING))
     p_value = min(2 * float(bdtr(min(wins, losses), wins + losses, 0.5)), 1.0)
     return p_value, verdict_of(p_value, wins - losses, confidence)
+
+
+def holm(p_values: NDArray) -> NDArray:
+    """Adjusted so that the chance of any false finding among them stays at the level chosen."""
+    order = np.argsort(p_values, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)

@@ -9,6 +9,7 @@ from sklearn import metrics
 
 from pipelinelib.stats.comparisons import compare, overlap_notes
 from pipelinelib.stats.measures import log_odds, macro_f1, micro_f1, within_break_even
+from pipelinelib.stats.samples import Samples
 from pipelinelib.stats.scores import class_measures, confusions
 from pipelinelib.stats.significance import paired_test
 
@@ -116,7 +117,9 @@ def test_references_and_a_cell_that_is_not_independent():
     }
     notes = overlap_notes(keys)
     assert set(notes) == {("a", "gp:b"), ("a", "gp_others")}
-    found = compare(scores, 0.99, notes).query("measure == 'micro_f1'").set_index("method")
+    found = (
+        compare(Samples(scores), 0.99, notes, {}).query("measure == 'micro_f1'").set_index("method")
+    )
     assert list(found.loc["gp:a", "reference"]) == ["nb", "nb_tuned", "AM", "IG", "CHI"]
     assert list(found.loc["credence", "reference"]) == ["nb", "nb_tuned", "svm"]
     assert found.loc["gp:a", "gain"].iloc[0] == pytest.approx(10)
