@@ -6,7 +6,7 @@ from pipelinelib.report.render import save_tables
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.results import Results
 from pipelinelib.report.seeds import means_table
-from pipelinelib.stats.comparisons import by_fold
+from pipelinelib.stats.samples import by_fold
 from pipelinelib.workflow.script import Json, Output, run
 
 
@@ -15,7 +15,7 @@ def main(study: Json, scores: list[Path], comparisons: list[Path], tables: list[
     made = [means_table([Results(study, file) for file in comparisons])]
     if study["replication"]:
         seeds = [by_fold(pd.read_parquet(file)) for file in scores]
-        made += replication_tables(seeds, study["statistics"]["confidence"])
+        made += replication_tables(seeds, study)
     save_tables(made, tables)
 
 

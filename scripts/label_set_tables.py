@@ -5,9 +5,10 @@ from pipelinelib.report.render import save_tables
 from pipelinelib.workflow.script import Json, Output, run
 
 
-def main(study: Json, summaries: list[Path], tables: list[Output]) -> None:
+def main(study: Json, summaries: list[Path], test_sets: list[Path], tables: list[Output]) -> None:
     """Typeset the tables of the multi-label collections."""
-    save_tables(label_set_tables(study, *summaries), tables)
+    comparisons, measures = summaries
+    save_tables(label_set_tables(study, comparisons, measures, test_sets), tables)
 
 
 if __name__ == "__main__":

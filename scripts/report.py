@@ -1,7 +1,10 @@
 from pathlib import Path
 
+import pandas as pd
+
 from pipelinelib.report.page import Page
 from pipelinelib.report.results import Results
+from pipelinelib.stats.samples import Samples
 from pipelinelib.workflow.script import Json, Output, run
 
 
@@ -10,6 +13,9 @@ def main(
     comparisons: list[Path],
     functions: list[Path],
     shared: list[Path],
+    searched: list[Path],
+    test_sets: list[Path],
+    tested: list[Path],
     splits: list[Path],
     scores: Path,
     measures: Path,
@@ -22,10 +28,12 @@ def main(
     figures: list[Output],
 ) -> None:
     """Write the report, and its figures."""
-    results = Results(study, comparisons[0], functions, shared, splits)
+    seeds = Results.of_seeds(
+        study, comparisons, functions, searched, shared=shared, splits=splits, test_sets=test_sets
+    )
     made = Page(
-        results,
-        scores,
+        seeds,
+        Samples(pd.read_parquet(scores), tested),
         measures,
         confusions,
         accounts,

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from pipelinelib.report.ranks import rank_tables
 from pipelinelib.report.render import save_tables
 from pipelinelib.report.results import Results
 from pipelinelib.report.survey import confusion_table, measure_table, methods_table
@@ -20,7 +21,8 @@ def main(
         measure_table(results, measured, by_class=True),
         confusion_table(results, pd.read_parquet(confusions)),
     ]
-    save_tables(made, tables)
+    made = [table.with_note(results.definitions) for table in made]
+    save_tables([*made, *rank_tables(results, "method_ranks")], tables)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from pipelinelib.formula.tree import Tree
 INK, PALE = "#1f5f8b", "#9dbbd1"
 WIDTH = 4.6
 MOST_LABELS = 30
+LINE_STYLES = ("-", "--", "-.", ":")  # for print without colour
 matplotlib.rcParams.update(
     {
         "text.parse_math": False,  # a class may be named $x$
@@ -77,6 +78,32 @@ def fitness_curves(function: Mapping[str, Any], title: str) -> Figure:
     axes.set(xlabel="generation", ylabel=f"fitness: {title} (%)")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.legend(frameon=False, loc="lower right")
+    return figure
+
+
+def curve_panels(panels: Mapping[str, Mapping[str, NDArray]], unit: str) -> Figure:
+    """One above the other. Each has named curves over the generations, under one legend."""
+    names = list(dict.fromkeys(name for curves in panels.values() for name in curves))
+    legend_height = 0.2 * -(-len(names) // 2)
+    figure = Figure((WIDTH, 0.4 + 1.8 * len(panels) + legend_height), layout="constrained")
+    lines = {}
+    for axes, (title, curves) in zip(
+        figure.subplots(len(panels), squeeze=False, sharex=True)[:, 0], panels.items(), strict=True
+    ):
+        for name, values in curves.items():
+            number = names.index(name)
+            style = {
+                "color": f"C{number % 10}",
+                "linestyle": LINE_STYLES[number % len(LINE_STYLES)],
+            }
+            marker = "o" if len(values) == 1 else ""
+            (lines[name],) = axes.plot(range(1, len(values) + 1), values, marker=marker, **style)
+        axes.set(title=short([title], 50)[0], ylabel=unit)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="generation")
+    figure.legend(
+        lines.values(), short(list(lines), 30), loc="outside lower center", ncols=2, frameon=False
+    )
     return figure
 
 
@@ -142,12 +169,12 @@ def heat_map(gains: NDArray, marks: Sequence[Sequence[str]], names: Sequence[str
 
 def confusion_matrix(cells: pd.DataFrame) -> Figure:
     """Each row is shaded by its shares, so that small classes show too."""
-    classes = pd.Index(sorted(cells["label"].unique()))
+    classes = pd.Index(sorted({*cells["label"], *cells["predicted"]}))
     matrix = np.zeros((len(classes), len(classes)))
     matrix[classes.get_indexer(cells["label"]), classes.get_indexer(cells["predicted"])] = cells[
         "documents"
     ]
-    shares = 100 * matrix / matrix.sum(axis=1, keepdims=True)
+    shares = 100 * matrix / matrix.sum(axis=1, keepdims=True).clip(min=1)
     figure, axes = canvas(WIDTH - 0.3)
     image = axes.imshow(
         shares, cmap="Blues", norm=PowerNorm(0.5, 0, 100), interpolation="none", aspect="auto"

@@ -2,23 +2,21 @@
 
 from pipelinelib.methods import CHAMPION, CREDENCE, SVMS
 from pipelinelib.report.results import Results
-from pipelinelib.stats.comparisons import FoldScores
-from pipelinelib.stats.significance import paired_test
+from pipelinelib.stats.samples import Samples
 
 NAMES = {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
 
 
 def ranking(results: Results, name: str) -> list[str]:
     """By micro-F1, leaving out functions that had seen the test documents."""
-    tainted = {row.method for row in results.tests.values() if row.collection == name and row.note}
-    fair = [method for method in results.methods(name) if method not in tainted]
-    return sorted(fair, key=lambda method: -results.mean(name, method))
+    return sorted(results.fair_methods(name), key=lambda method: -results.mean(name, method))
 
 
-def findings(results: Results, folds: FoldScores, name: str) -> list[str]:
+def findings(results: Results, samples: Samples, name: str) -> list[str]:
     def margin(method: str, reference: str, measure: str) -> str:
-        differences = folds[name, method, measure] - folds[name, reference, measure]
-        verdict = paired_test(differences, results.outline["statistics"]["confidence"]).verdict
+        key = name, method, measure
+        differences = samples.values[key] - samples.values[name, reference, measure]
+        verdict = samples.test(key, reference, results.outline["statistics"]["confidence"]).verdict
         judged = "not significant" if verdict == "tie" else "significant"
         return f"{100 * differences.mean():+.1f} points of {NAMES[measure]} ({judged})"
 

@@ -14,19 +14,20 @@ from matplotlib.figure import Figure
 from pipelinelib.classifier.explanation import credible_terms
 from pipelinelib.classifier.model import Model
 from pipelinelib.classifier.model_file import read_model
-from pipelinelib.credibility.names import read_formula
 from pipelinelib.files.spreadsheet import read_csv
 from pipelinelib.methods import CHAMPION
 from pipelinelib.report import figures
+from pipelinelib.report.experiments import experiment_tables
 from pipelinelib.report.findings import findings, ranking
 from pipelinelib.report.label_sets import label_set_tables
 from pipelinelib.report.paper import paper_tables, terminal_shares
 from pipelinelib.report.replication import replication_tables
-from pipelinelib.report.results import TITLES, Results
+from pipelinelib.report.results import TITLES, Results, tree_of
+from pipelinelib.report.seeds import means_table
 from pipelinelib.report.survey import measure_table, methods_table
 from pipelinelib.report.table import MARKS, Table
 from pipelinelib.report.templates import rendered
-from pipelinelib.stats.comparisons import by_fold
+from pipelinelib.stats.samples import Samples
 
 TERMS_SHOWN = 8
 ROWS_SHOWN = 10
@@ -35,8 +36,8 @@ ROWS_SHOWN = 10
 class Page:
     def __init__(
         self,
-        results: Results,
-        scores: Path,
+        seeds: list[Results],
+        samples: Samples,
         measures: Path,
         confusions: Path,
         accounts: list[Path],
@@ -46,8 +47,9 @@ class Page:
         figure_folder: Path,
     ) -> None:
         """`multi_label` has that part's summaries, if any. The other lists, a file a collection."""
-        self.results = results
-        self.folds = by_fold(pd.read_parquet(scores))
+        self.seeds = seeds
+        self.results = seeds[0]
+        self.samples = samples
         self.measures = pd.read_parquet(measures)
         self.confusions = pd.read_parquet(confusions)
         self.accounts = accounts
@@ -58,7 +60,6 @@ class Page:
 
     def html(self) -> str:
         results = self.results
-        confidence = results.outline["statistics"]["confidence"]
         merged = {terminal: shares[-1] for terminal, shares in terminal_shares(results).items()}
         return rendered(
             "page.html",
@@ -66,9 +67,13 @@ class Page:
             results=results,
             collections=[self.collection(place, name) for place, name in enumerate(results.names)],
             methods=methods_table(results),
-            multi_label=self.multi_label and label_set_tables(results.outline, *self.multi_label),
+            experiments=[
+                *experiment_tables(self.seeds),
+                *[means_table(self.seeds)] * bool(results.outline["seeds"]),
+            ],
+            multi_label=self.label_set_tables(),
             tables=paper_tables(results),
-            replication=replication_tables([self.folds], confidence)[::-1]
+            replication=replication_tables([self.samples.values], results.outline)[::-1]
             if results.outline["replication"]
             else [],
             heat_map=self.drawn(self.heat_map(), "cross_application"),
@@ -77,6 +82,12 @@ class Page:
             ),
             config=yaml.safe_dump(results.outline["config"], allow_unicode=True),
         )
+
+    def label_set_tables(self) -> list[Table]:
+        if not self.multi_label:
+            return []
+        comparisons, measures = self.multi_label
+        return label_set_tables(self.results.outline, comparisons, measures)
 
     def drawn(self, figure: Figure, name: str) -> Markup:
         return Markup(figures.save(figure, self.figure_folder / name))
@@ -96,7 +107,7 @@ class Page:
     def collection(self, place: int, name: str) -> dict[str, Any]:
         results, best = self.results, ranking(self.results, name)[0]
         function, model = results.functions[name], read_model(self.models[place])
-        tree = read_formula(function["formula"])
+        tree = tree_of(function)
         cells, measures = (
             frame[(frame["collection"] == name) & (frame["method"] == best)]
             for frame in (self.confusions, self.measures)
@@ -113,7 +124,7 @@ class Page:
         return {
             "name": name,
             "title": results.title(name),
-            "findings": findings(results, self.folds, name),
+            "findings": findings(results, self.samples, name),
             "best": results.title(best),
             "formula": function["formula"],
             "tree": tree,

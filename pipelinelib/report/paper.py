@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from pipelinelib.credibility.names import read_formula
+from pipelinelib.evolve.settings import Evolution
 from pipelinelib.methods import CHAMPION, PLAIN_METRICS, factor_sets, with_factors
-from pipelinelib.report.results import TITLES, Results
-from pipelinelib.report.table import Cell, Formula, Table
+from pipelinelib.report.results import TITLES, Results, tree_of
+from pipelinelib.report.table import Cell, Formula, Table, setting_text
 
 
 def paper_tables(results: Results) -> list[Table]:
@@ -29,7 +29,7 @@ def paper_tables(results: Results) -> list[Table]:
         ),
         usage_table(results),
     ]
-    return [table for table in tables if table.rows]
+    return [table.with_note(results.definitions) for table in tables if table.rows]
 
 
 def factor_table(
@@ -55,14 +55,14 @@ def factor_table(
 def settings_table(results: Results) -> Table:
     outline = results.outline
     evolution = outline["evolution"]
+    varied = evolution["crossover"] + evolution["mutation"] + evolution["refinement"]
     rows = {
         "Population size": evolution["population"],
         "Generations": evolution["generations"],
         "Crossover probability": evolution["crossover"],
         "Mutation probability": evolution["mutation"],
-        "Reproduction probability": round(
-            abs(1 - evolution["crossover"] - evolution["mutation"]), 9
-        ),
+        **({"Refinement probability": evolution["refinement"]} if evolution["refinement"] else {}),
+        "Reproduction probability": round(abs(1 - varied), 9),
         "Maximum depth": evolution["max_depth"],
         "Tournament size": 2,
         "Numbers as leaves": "yes" if evolution["constants"] else "no",
@@ -74,6 +74,13 @@ def settings_table(results: Results) -> Table:
         "Scale": f"{outline['classifier']['scale']:g}",
         "Unseen terms": outline["classifier"]["unseen_terms"],
         "Seed": outline["seed"],
+    }
+    # The paper has none of these, so they show only where they are set.
+    changed = Evolution.checked(evolution).changes_from(Evolution())
+    rows |= {
+        key.capitalize(): setting_text(changed[key])
+        for key in ("operators", "only", "exclude", "parsimony")
+        if key in changed
     }
     cells = [[setting, str(value)] for setting, value in rows.items()]
     return Table("table2", "Table II. The settings of the evolution.", ["Setting", "Value"], cells)
@@ -90,6 +97,7 @@ def content_table(results: Results, name: str, number: str, measure: str) -> Tab
         "nb_tuned only tunes the smoothing: a function has earned what it adds to that row.",
         *two_class_notes(results, results.names),
         *results.overlap_notes(),
+        *results.test_set_notes(),
     ]
     header = ["Method", *map(results.title, results.names)]
     return Table(name, caption + results.synthetic_caption(results.names), header, rows, notes)
@@ -110,9 +118,13 @@ def champion_table(results: Results) -> Table:
         [
             ", ".join(map(results.title, function["evolved_on"]))
             + " (shared)" * (function in results.shared),
-            Formula(read_formula(function["formula"])),
+            Formula(tree_of(function)),
         ]
         for function in (*results.functions.values(), *results.shared)
+    ]
+    rows += [
+        [f"{results.title(name)} (search {search})", Formula(tree_of(function))]
+        for (name, search), function in results.searched.items()
     ]
     caption = "Table V. The champions." + results.synthetic_caption(results.names)
     constants = ", ".join(

@@ -1,16 +1,17 @@
 """The published figures beside ours, and a computed verdict on each of the paper's claims."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from pipelinelib.errors import InputError, counted
 from pipelinelib.methods import CHAMPION, PLAIN_METRICS, factor_sets, with_factors
 from pipelinelib.report.published import PUBLISHED
-from pipelinelib.report.results import TITLES
+from pipelinelib.report.results import TITLES, definitions_note
 from pipelinelib.report.seeds import OVERLAP
 from pipelinelib.report.table import Cell, Table
-from pipelinelib.stats.comparisons import FoldScores
+from pipelinelib.stats.samples import FoldScores
 from pipelinelib.stats.significance import paired_test
 
 Contest = tuple[str, str, str]  # collection, method, and the reference that it should beat
@@ -55,13 +56,15 @@ def claims() -> dict[str, list[Contest]]:
     }
 
 
-def replication_tables(seeds: Sequence[FoldScores], confidence: float) -> list[Table]:
+def replication_tables(seeds: Sequence[FoldScores], outline: Mapping[str, Any]) -> list[Table]:
+    confidence = outline["statistics"]["confidence"]
     tables = [figures_table(seeds), claims_table(seeds, confidence)]
     if not tables[0].rows:
         raise InputError(
             f"Setting replication: it needs the paper's collections, {list(PUBLISHED)}."
         )
-    return tables
+    note = definitions_note(outline["metrics"]["definitions"])
+    return [table.with_note(note) for table in tables]
 
 
 def figures_table(seeds: Sequence[FoldScores]) -> Table:

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelinelib.credibility.names import read_formula
 from pipelinelib.files import arrow, parquet
 from pipelinelib.files.json_files import read_json
+from pipelinelib.formula.tree import Tree
 from pipelinelib.methods import CHAMPION, CONTROLS, CREDENCE, PLAIN_METRICS, SHARED, SVMS, base_of
 from pipelinelib.report.table import Score
 from pipelinelib.stats.comparisons import read_comparisons
@@ -25,24 +27,61 @@ def definitions_note(definitions: str) -> str:
     )
 
 
+def tree_of(function: Mapping[str, Any]) -> Tree:
+    return read_formula(function["formula"], function["terminal_usage"])
+
+
 class Results:
+    """Of one seed. Only the files that its user needs have to be given."""
+
     def __init__(
         self,
         outline: Mapping[str, Any],
         comparisons: Path,
         functions: Sequence[Path] = (),
+        searched: Sequence[Path] = (),
         shared: Sequence[Path] = (),
         splits: Sequence[Path] = (),
+        test_sets: Sequence[Path] = (),
     ) -> None:
         self.outline = outline
         self._functions = functions
+        self._searched = searched
         self._shared = shared
         self._splits = splits
+        self._test_sets = test_sets
         self.names: list[str] = list(outline["collections"])
+        self.fixed = [name for name in self.names if outline["collections"][name]["fixed_test"]]
         self.tests: dict[tuple[str, str, str, str], Any] = {
             (row.collection, row.method, row.reference, row.measure): row
             for row in read_comparisons(comparisons).itertuples()
         }
+
+    @classmethod
+    def of_seeds(
+        cls,
+        outline: Mapping[str, Any],
+        comparisons: Sequence[Path],
+        functions: Sequence[Path],
+        searched: Sequence[Path],
+        **more: Sequence[Path],
+    ) -> list["Results"]:
+        """In each of the three lists the seeds take turns. `more` are files of the first seed."""
+        step = len(comparisons)
+        return [
+            cls(outline, file, functions[seed::step], searched[seed::step], **more)
+            for seed, file in enumerate(comparisons)
+        ]
+
+    @cached_property
+    def searched(self) -> dict[tuple[str, str], Any]:
+        """The functions of the searches, under (collection, search)."""
+        return {(file.stem, file.parent.name): read_json(file) for file in self._searched}
+
+    def function(self, name: str, method: str) -> Any:
+        """Of the collection's own champion or of a search; None for any other method."""
+        is_own = method == CHAMPION + name
+        return self.functions[name] if is_own else self.searched.get((name, method))
 
     @cached_property
     def functions(self) -> dict[str, Any]:
@@ -73,7 +112,8 @@ class Results:
     def formula_methods(self) -> list[str]:
         champions = [CHAMPION + name for name in self.names]
         shared = [SHARED] * self.outline["transfer"]
-        return [*CONTROLS, *PLAIN_METRICS, *champions, *shared, *self.outline["formulas"]]
+        own = [*self.outline["formulas"], *self.outline["terminals"], *self.outline["searches"]]
+        return [*CONTROLS, *PLAIN_METRICS, *champions, *shared, *own]
 
     def methods(self, name: str) -> list[str]:
         return list(
@@ -82,8 +122,18 @@ class Results:
 
     def main_reference(self, name: str, method: str) -> str:
         """The hardest of those that the method is tested against."""
+        if method in self.outline["searches"]:
+            return CHAMPION + name
         rivals = [svm for svm in SVMS if (name, method, svm, "micro_f1") in self.tests]
         return rivals[-1] if method == CREDENCE else "nb_tuned"
+
+    def fair_methods(self, name: str) -> list[str]:
+        """Without the functions that had seen its test documents."""
+        return [
+            method
+            for method in self.methods(name)
+            if method == "nb" or not self.tests[name, method, "nb", "micro_f1"].note
+        ]
 
     def score(self, name: str, method: str, measure: str) -> Score | None:
         """With its gain over `nb`, whose own mean is in its comparison with `nb_tuned`."""
@@ -106,12 +156,24 @@ class Results:
     def definitions(self) -> str:
         return definitions_note(self.outline["metrics"]["definitions"])
 
-    def legend(self) -> str:
+    def legend(self, reference: str = "nb", folds_of: str = "the validation half") -> str:
+        spreads = [
+            f"Each score is in percent: the mean ± standard deviation over "
+            f"{self.outline['split']['folds']} folds of {folds_of}."
+        ]
+        if self.fixed == self.names:
+            spreads = ["Each score is in percent, on the fixed test set, ± its standard error."]
+        elif self.fixed:
+            listed = ", ".join(self.fixed)
+            spreads.append(f"For {listed} it is of the fixed test set, ± its standard error.")
+        test = "test, over folds or over test documents," if self.fixed else "t-test"
         return (
-            f"Mean ± standard deviation over {self.outline['split']['folds']} folds of the "
-            "validation half, in percent. In brackets, the gain over nb in percent and a paired "
-            f"t-test at {self.confidence}: ▲ better, ● tie, ▼ worse."
+            f"{' '.join(spreads)} In brackets are the gain relative to {reference} and a paired "
+            f"{test} at {self.confidence}: ▲ better, ● tie, ▼ worse."
         )
+
+    def test_set_notes(self) -> list[str]:
+        return [note for file in self._test_sets for note in read_json(file)["overlap"]]
 
     def synthetic_caption(self, names: Iterable[str]) -> str:
         made_up = ", ".join(filter(self.is_synthetic, names))

@@ -41,7 +41,7 @@ def measure_table(results: Results, measures: pd.DataFrame, by_class: bool) -> T
     ]
     caption = (
         f"Measures {'of each class' if by_class else 'averaged over the classes'}, in percent, "
-        "with the validation folds pooled." + results.synthetic_caption(results.names)
+        "over all the tested documents." + results.synthetic_caption(results.names)
     )
     note = "Each is of one class against the rest, so accuracy counts true negatives."
     header = ["Collection", "Method", "Class" if by_class else "Average", *titles]

@@ -1,7 +1,7 @@
 """A table, before it is given a format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pipelinelib.formula.tree import Tree
 
@@ -52,6 +52,9 @@ class Table:
     def is_numeric(self, column: int) -> bool:
         return self.holds(column, int, float, Score)
 
+    def with_note(self, note: str) -> "Table":
+        return replace(self, notes=[*self.notes, note])
+
 
 def plain(cell: Cell) -> str:
     if isinstance(cell, Score):
@@ -59,3 +62,7 @@ def plain(cell: Cell) -> str:
     if isinstance(cell, float):
         return f"{cell:.2f}"
     return "" if cell is None else str(cell)
+
+
+def setting_text(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

@@ -1,5 +1,6 @@
 import shutil
 
+import pandas as pd
 import pytest
 from playwright.sync_api import sync_playwright
 
@@ -49,3 +50,7 @@ def test_ten_collections_and_two_hundred_classes(tmp_path):
     study.run()
     answer, _ = check_page(study.results / "report.html", ["class 199"])
     assert answer.count("best, with") == 10
+    for table, last in (("ranks", "CHI"), ("method_ranks", "credence")):
+        ranks = pd.read_csv(study.results / f"tables/{table}.csv", index_col="Method")
+        assert {"gp", last} <= set(ranks.index)
+        assert list(ranks.mean()) == pytest.approx([(len(ranks) + 1) / 2] * 2)

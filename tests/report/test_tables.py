@@ -14,6 +14,7 @@ from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.table import Formula, Score, Table
 from tests.samples import AWKWARD, read_table
 
+OUTLINE = {"statistics": {"confidence": 0.99}, "metrics": {"definitions": "authors"}}
 NAMES = [*AWKWARD, "[a](b) *c* _d_ `e`", "--x ~y", "@SUM(1)", "'=2", "-1", "café"]
 TABLE = Table(
     "t", "Of <all> & 100%", ["Class", "Score"], [[name, Score(50, 1, -2, "tie")] for name in NAMES]
@@ -90,12 +91,12 @@ def test_claims_are_judged_from_the_scores():
         for method, figures in methods.items()
         for measure, figure in zip(("micro_f1", "macro_f1"), figures, strict=True)
     }
-    figures, claims = replication_tables([scores], 0.99)
+    figures, claims = replication_tables([scores], OUTLINE)
     assert len(figures.rows) == 47 and all(row[4] == pytest.approx(0) for row in figures.rows)
     assert [row[1] for row in claims.rows] == ["holds", "does not hold", "holds", "does not hold"]
     assert "gp:20ng against nb on acm, Micro-F1 (-1.27)" in claims.notes[1]
     scores["acm", "gp:acm", "micro_f1"] += 100 * noise
-    assert replication_tables([scores] * 2, 0.99)[1].rows[0][1:] == [
+    assert replication_tables([scores] * 2, OUTLINE)[1].rows[0][1:] == [
         "holds in direction",
         8,
         8,
