@@ -27,6 +27,7 @@ include: "rules/common.smk"
 include: "rules/paths.smk"
 include: "rules/inputs.smk"
 include: "rules/collections.smk"
+include: "rules/test_sets.smk"
 include: "rules/encoders.smk"
 include: "rules/metrics.smk"
 include: "rules/evolution.smk"
@@ -47,6 +48,7 @@ rule all:
         REPORT,
         in_every_run(PAPER_TABLES, SURVEY_TABLES, SET_TABLES, REPLICATION_TABLES, PROVENANCE),
         SEEDS,
+        EXPERIMENT_TABLES,
         expand([MODEL, PREDICTIONS, SUSPECTS], name=study.names),
 
 
@@ -55,6 +57,7 @@ rule tables:
     input:
         in_every_run(PAPER_TABLES, REPLICATION_TABLES, PROVENANCE),
         SEEDS,
+        EXPERIMENT_TABLES * study.compares_quick_methods,
 
 
 rule scores:
@@ -62,6 +65,7 @@ rule scores:
     input:
         rules.tables.input,
         in_every_run(SURVEY_TABLES, SET_TABLES),
+        EXPERIMENT_TABLES,
 
 
 rule multi_label:
@@ -73,7 +77,7 @@ rule multi_label:
 
 onsuccess:
     # A narrower target must not leave yesterday's report beside today's tables.
-    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "score_label_sets", "label_set_tables", "report_page"]
+    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "score_label_sets", "label_set_tables", "experiments", "report_page"]
     summaries += ["paper_tables", "gather_seeds"] * bool(study.seeds)
     hooks.withdraw_outdated(workflow, [getattr(rules, name) for name in summaries], {"", *study.runs})
     comparisons = hooks.up_to_date(workflow, in_every_run(COMPARISONS)) or hooks.up_to_date(workflow, in_every_run(TABLE_COMPARISONS))

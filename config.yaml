@@ -47,7 +47,9 @@ evolution:
   generations: 50        # the first is the random one
   crossover: 0.8
   mutation: 0.05         # the remaining children are copies
+  refinement: 0.0        # the share of children that take a small step from their parent
   max_depth: 8           # a lone leaf has depth 1
+  parsimony: 0.0         # the fitness that each node of a tree must earn
   constants: true        # one new leaf in five is a number
   champion: all_folds    # the winner that is best over all folds; or own_fold, as in the paper
   fitness: micro_f1      # or macro_f1
@@ -56,8 +58,12 @@ evolution:
   only: []               # if given, just these terminals: names, or patterns such as "Max*"
   exclude: []            # terminals to leave out, in the same form
 
+searches: {}             # further evolutions, each a method: {small: {population: 30}}
+terminals: {}            # your own metrics, by import path: {RF: my_metrics.rf}
+
 statistics:
-  confidence: 0.99       # of the paired t-tests
+  confidence: 0.99       # of the paired tests
+  compare: []            # further pairs of methods to test, such as [[small, gp]]
 
 measures:
   beta: 1                # of the F-beta among the measures

@@ -39,15 +39,17 @@ class Settings(BaseModel):
         return given
 
     @classmethod
-    def checked(cls, given: Any) -> Self:
+    def checked(cls, given: Any, within: str = "") -> Self:
+        """`within` is the key that holds these settings, if any does."""
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise InputError("\n".join(map(_sentence, error.errors()))) from None
+            raise InputError("\n".join(_sentence(one, within) for one in error.errors())) from None
 
 
-def _sentence(error: Any) -> str:
-    key = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"]).lstrip(".")
+def _sentence(error: Any, within: str) -> str:
+    parts = [f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]]
+    key = "".join([within, *parts]).lstrip(".")
     if error["type"] == "value_error":
         if isinstance(error["ctx"]["error"], InputError) and not key:  # it names its own setting
             return str(error["ctx"]["error"])

@@ -121,7 +121,7 @@ rule split:
     """Set aside what would distort the study, and deal the rest into halves and folds."""
     input:
         documents=documents_of,
-        reading=lambda wildcards: CORRECTED_READING if study.collection(wildcards.name).corrections else READING,
+        reading=lambda wildcards: TEST_ACCOUNT if wildcards.name in FIXED else labelled_reading(wildcards),
     output:
         splits=SPLITS,
         set_aside=SET_ASIDE,

@@ -1,11 +1,11 @@
 # What the rules share, other than files.
 
 from pipelinelib.corpus.source import Reading
-from pipelinelib.methods import CHAMPION, CREDENCE, ENCODER_LR, SHARED
+from pipelinelib.credibility.names import FEATURE_TERMINALS
+from pipelinelib.methods import CHAMPION, CREDENCE, ENCODER_LR, FEWEST_RANKED, SHARED
 from pipelinelib.workflow.code import code_hash, dependencies
 from pipelinelib.workflow.fingerprints import digest, fingerprint
 from pipelinelib.workflow.recipes import SPECIAL, Json, Script, needs, plain_path
-from pipelinelib.workflow.study import formula_terminals
 
 # Evolution takes longest, so it and what it needs go first, and the short jobs fill the gaps.
 EARLY = 2
@@ -15,8 +15,27 @@ PLACES = [place for collection in study.collections for place in collection.loca
 DOWNLOADS = {p.sha256: Json(p.model_dump(include={"url", "package", "sha256"}, exclude_none=True)) for p in PLACES if p.sha256}
 
 
-def script(name, estimator=""):
-    return Script(ROOT / "scripts" / f"{name}.py", CONDA_FILES, estimator)
+def script(name, *loaded):
+    return Script(ROOT / "scripts" / f"{name}.py", CONDA_FILES, loaded)
+
+
+def terminals_of(wildcards):
+    """Those that a job's formula, search or champion may use."""
+    if formula := wildcards.get("formula"):
+        return study.formula_terminals(formula)
+    return settings_of(wildcards).leaves
+
+
+def settings_of(wildcards):
+    return study.search(wildcards.search) if wildcards.get("search") else study.evolution
+
+
+def own_metrics_of(wildcards):
+    return Json(study.own_metrics(terminals_of(wildcards)))
+
+
+def script_with_own_metrics(name):
+    return lambda wildcards: script(name, *(metric["function"] for metric in own_metrics_of(wildcards).values()))
 
 
 def log_of(job):

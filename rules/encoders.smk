@@ -49,3 +49,14 @@ rule encode:
             --vectors {output.vectors:q} \
             2> {log:q}
         """
+
+
+# The same for a fixed test set.
+use rule encode as encode_test with:
+    input:
+        documents=TEST_DOCUMENTS,
+        reading=TEST_READING,
+        encoder=encoder_of,
+    output:
+        vectors=TEST_VECTORS,
+    log: log_of("encode/{name} test")

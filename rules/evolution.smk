@@ -1,5 +1,7 @@
 # Credibility functions, from the evolution half alone.
 
+LARGEST_BUDGET = max(one.population * one.generations for one in (study.evolution, *map(study.search, study.searches)))
+
 
 rule compile:
     """Compile the evaluator while the collections are read, so that later jobs only load it."""
@@ -25,20 +27,21 @@ rule evolve:
         documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["evolution"],
-        features=features_for("evolution", study.evolution.terminals),
+        features=features_for("evolution"),
     output:
         function=FUNCTION,
     params:
-        script=script("evolve"),
+        script=script_with_own_metrics("evolve"),
         names="{name}",
         seed=seed_of,
         classifier=Json(study.classifier),
-        evolution=Json(study.evolution),
+        evolution=lambda wildcards: Json(settings_of(wildcards)),
+        own_metrics=own_metrics_of,
     threads: fold_threads
     priority: EARLY - 1
     log: run_log_of("evolve/{name}")
     conda: ENVIRONMENT
-    resources: **needs(mb=400, mb_per_mb=2, minutes=10, minutes_per_mb=study.evolution.population * study.evolution.generations / 50_000)
+    resources: **needs(mb=400, mb_per_mb=2, minutes=10, minutes_per_mb=LARGEST_BUDGET / 50_000)
     shell:
         r"""
         {params.script} \
@@ -50,10 +53,18 @@ rule evolve:
             --seed {params.seed:q} \
             --classifier {params.classifier:q} \
             --evolution {params.evolution:q} \
+            --own-metrics {params.own_metrics:q} \
             --threads {threads} \
             --function {output.function:q} \
             2> {log:q}
         """
+
+
+# One of `searches`. It has the same random streams, so only its settings make the difference.
+use rule evolve as search with:
+    output:
+        function=SEARCHED,
+    log: run_log_of("evolve/{name} search {search}")
 
 
 # One function from all the collections but one.

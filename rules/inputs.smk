@@ -26,20 +26,46 @@ def own_file(path):
     return local(plain_path(path)) if path else []
 
 
-def raw_files(collection):
-    files = {"source": [], "citation_file": [], "coauthor_file": [], "stop_words": own_file(collection.stop_file)}
-    for role, place in collection.locations.items():
-        files[role] = own_file(place.path) or DOWNLOAD.format(sha256=place.sha256, file=re.sub("[{}<>/]", "_", place.file_name))
-    return files
+def located(place):
+    if not place:
+        return []
+    return own_file(place.path) or DOWNLOAD.format(sha256=place.sha256, file=re.sub("[{}<>/]", "_", place.file_name))
 
 
-def labelled_documents(names):
+def raw_files(collection, source=None):
+    return {
+        "source": located(source or collection),
+        "citation_file": located(collection.citation_file),
+        "coauthor_file": located(collection.coauthor_file),
+        "stop_words": own_file(collection.stop_file),
+    }
+
+
+def test_files(wildcards):
+    collection = study.collection(wildcards.name)
+    return raw_files(collection, collection.test)
+
+
+def labelled_documents(wildcards):
     """With their corrections. Only encoding, which needs no labels, takes them as they were read."""
-    return [(CORRECTED_DOCUMENTS if study.collection(name).corrections else DOCUMENTS).format(name=name) for name in names]
+    return CORRECTED_DOCUMENTS if study.collection(wildcards.name).corrections else DOCUMENTS
+
+
+def labelled_reading(wildcards):
+    return CORRECTED_READING if study.collection(wildcards.name).corrections else READING
+
+
+def studied_documents(names):
+    """The labelled documents, followed by any fixed test set."""
+
+    def pattern(collection):
+        return WITH_TEST if collection.test else CORRECTED_DOCUMENTS if collection.corrections else DOCUMENTS
+
+    return [of(collection, pattern(collection)) for collection in map(study.collection, names)]
 
 
 def documents_of(wildcards):
-    return labelled_documents([wildcards.name])[0]
+    return studied_documents([wildcards.name])[0]
 
 
 def encoder_key(collection):
@@ -63,16 +89,17 @@ def vectors_of(wildcards):
 
 
 def vectors_for_method(wildcards):
-    return vectors_of(wildcards) if wildcards.method in (CREDENCE, ENCODER_LR) else []
+    """Those of the training documents, then those of any fixed test set."""
+    files = vectors_of(wildcards) if wildcards.method in (CREDENCE, ENCODER_LR) else []
+    collection = study.collection(wildcards.name)
+    if files and collection.test:
+        files.append(TEST_VECTORS if collection.encoder else TEST_DOCUMENTS)
+    return files
 
 
-def features_for(half, terminals):
-    """The feature metrics, only if `terminals` has any."""
-    if not terminals:
-        return []
-    from pipelinelib.credibility.features import FEATURE_METRICS  # slow, and seldom needed
-
-    return [FEATURES[half]] if FEATURE_METRICS.keys() & set(terminals) else []
+def features_for(half):
+    """The feature metrics, only for a job whose terminals include one."""
+    return lambda wildcards: [FEATURES[half]] if set(terminals_of(wildcards)) & set(FEATURE_TERMINALS) else []
 
 
 def graph_factors(wildcards):
@@ -83,10 +110,10 @@ def evolution_files(names):
     patterns = {
         "splits": [SPLITS],
         "metrics": METRICS["evolution"],
-        "features": features_for("evolution", study.evolution.terminals),
+        "features": features_for("evolution")({}),
     }
     files = {role: [file for name in names for file in for_each(some, name)] for role, some in patterns.items()}
-    return {"kernels": KERNELS, "documents": labelled_documents(names), **files}
+    return {"kernels": KERNELS, "documents": studied_documents(names), **files}
 
 
 def formula_predictions(name):
@@ -95,6 +122,8 @@ def formula_predictions(name):
         *filled(OF_CHAMPION, name=name, source=[name, *others(name)]),
         *for_each(OF_SHARED, [name] * study.transfer),
         *filled(OF_FORMULA, name=name, formula=sorted(study.formulas)),
+        *filled(OF_TERMINAL, name=name, formula=sorted(study.terminals)),
+        *filled(OF_SEARCH, name=name, search=sorted(study.searches)),
     ]
 
 
@@ -106,8 +135,8 @@ def all_predictions(name):
     ]
 
 
-def every(predictions):
-    return [file for name in study.names for file in predictions(name)]
+def every(predictions, names=study.names):
+    return [file for name in names for file in predictions(name)]
 
 
 def summaries_of_target(_):

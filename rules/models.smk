@@ -4,7 +4,7 @@
 rule train:
     """Fit, calibrate and save `credence`."""
     input:
-        documents=documents_of,
+        documents=labelled_documents,
         vocabulary=VOCABULARY,
         vectors=vectors_of,
         reading=READING,
@@ -33,7 +33,7 @@ rule predict:
     """Label the rows that have no label, then the `unlabelled` file."""
     input:
         model=MODEL,
-        documents=documents_of,
+        documents=labelled_documents,
         vocabulary=VOCABULARY,
         vectors=vectors_of,
         encoder=encoder_of,
@@ -62,7 +62,7 @@ rule predict:
 rule suspects:
     """Rank the labelled documents by how little they deserve their label."""
     input:
-        documents=documents_of,
+        documents=labelled_documents,
         vocabulary=VOCABULARY,
         vectors=vectors_of,
         reading=READING,

@@ -43,7 +43,7 @@ use rule classify as classify_label_sets with:
 
 
 rule score_label_sets:
-    """Each fold's scores, the paired t-tests, and each label's measures."""
+    """Each fold's scores, the paired tests, and each label's measures."""
     input:
         predictions=[file for name in MULTI_LABEL for file in filled(OF_SET_CLASSIFIER, name=name, method=study.classifiers(name))],
     output:
@@ -54,6 +54,7 @@ rule score_label_sets:
         script=script("score_label_sets"),
         confidence=study.statistics.confidence,
         beta=study.measures.beta,
+        pairs=Json({name: study.pairs(name) for name in MULTI_LABEL}),
     log: run_log_of("score_label_sets/all")
     conda: ENVIRONMENT
     resources: **needs()
@@ -62,6 +63,7 @@ rule score_label_sets:
         {params.script} \
             --predictions {input.predictions:q} \
             --confidence {params.confidence:q} \
+            --pairs {params.pairs:q} \
             --beta {params.beta:q} \
             --scores {output.scores:q} \
             --comparisons {output.comparisons:q} \
@@ -74,6 +76,7 @@ rule label_set_tables:
     """`credence` against its rivals, and Volovici's measures."""
     input:
         summaries=SET_SUMMARIES,
+        test_sets=for_each(TEST_ACCOUNT, sorted({*FIXED} & {*MULTI_LABEL})),
     output:
         tables=reported(SET_TABLES, "Tables"),
     params:
@@ -87,6 +90,7 @@ rule label_set_tables:
         {params.script} \
             --study {params.study:q} \
             --summaries {input.summaries:q} \
+            --test-sets {input.test_sets:q} \
             --tables {output.tables:q} \
             2> {log:q}
         """

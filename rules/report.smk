@@ -7,7 +7,9 @@ rule paper_tables:
         comparisons=TABLE_COMPARISONS,
         functions=for_each(FUNCTION),
         shared=SHARED_FUNCTIONS,
+        searched=SEARCHED_FUNCTIONS,
         splits=for_each(SPLITS),
+        test_sets=for_each(TEST_ACCOUNT, FIXED),
     output:
         tables=reported(PAPER_TABLES, "Tables"),
     params:
@@ -23,7 +25,9 @@ rule paper_tables:
             --comparisons {input.comparisons:q} \
             --functions {input.functions:q} \
             --shared {input.shared:q} \
+            --searched {input.searched:q} \
             --splits {input.splits:q} \
+            --test-sets {input.test_sets:q} \
             --tables {output.tables:q} \
             2> {log:q}
         """
@@ -55,6 +59,33 @@ rule survey_tables:
         """
 
 
+rule experiments:
+    """The searches side by side, how they converge, and the pairs of methods that were chosen."""
+    input:
+        comparisons=in_every_run(TABLE_COMPARISONS if study.compares_quick_methods else COMPARISONS),
+        functions=in_every_run(for_each(FUNCTION)),
+        searched=in_every_run(SEARCHED_FUNCTIONS),
+    output:
+        tables=reported(EXPERIMENT_TABLES, "Tables"),
+        figures=reported(EXPERIMENT_FIGURES, "Figures"),
+    params:
+        script=script("experiments"),
+        study=Json(study.outline()),
+    log: log_of("experiments/seeds" if study.seeds else "experiments/all")
+    conda: ENVIRONMENT
+    resources: **needs()
+    shell:
+        r"""
+        {params.script} \
+            --study {params.study:q} \
+            --comparisons {input.comparisons:q} \
+            --functions {input.functions:q} \
+            --searched {input.searched:q} \
+            --outputs {output.tables:q} {output.figures:q} \
+            2> {log:q}
+        """
+
+
 rule replication:
     """The published figures beside ours, and a verdict on each of the paper's claims."""
     input:
@@ -63,7 +94,7 @@ rule replication:
         tables=reported(REPLICATION_TABLES, "Tables"),
     params:
         script=script("replicate"),
-        confidence=study.statistics.confidence,
+        study=outline_of(),
     log: run_log_of("replicate/all")
     conda: ENVIRONMENT
     resources: **needs()
@@ -71,7 +102,7 @@ rule replication:
         r"""
         {params.script} \
             --scores {input.scores:q} \
-            --confidence {params.confidence:q} \
+            --study {params.study:q} \
             --tables {output.tables:q} \
             2> {log:q}
         """
@@ -81,8 +112,11 @@ rule report_page:
     """One self-contained page, and its figures as PDF and SVG."""
     input:
         comparisons=in_every_run(COMPARISONS),
-        functions=in_first_run(for_each(FUNCTION)),
+        functions=in_every_run(for_each(FUNCTION)),
         shared=in_first_run(SHARED_FUNCTIONS),
+        searched=in_every_run(SEARCHED_FUNCTIONS),
+        test_sets=for_each(TEST_ACCOUNT, FIXED),
+        tested=in_first_run(every(all_predictions, FIXED)),
         splits=in_first_run(for_each(SPLITS)),
         scores=in_first_run(SCORES),
         measures=in_first_run(MEASURES),
@@ -107,6 +141,9 @@ rule report_page:
             --comparisons {input.comparisons:q} \
             --functions {input.functions:q} \
             --shared {input.shared:q} \
+            --searched {input.searched:q} \
+            --test-sets {input.test_sets:q} \
+            --tested {input.tested:q} \
             --splits {input.splits:q} \
             --scores {input.scores:q} \
             --measures {input.measures:q} \

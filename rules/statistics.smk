@@ -32,16 +32,18 @@ use rule score_formulas as score_all with:
 
 
 rule compare_formulas:
-    """Paired t-tests of each method against its references."""
+    """Paired tests of each method against its references."""
     input:
         scores=TABLE_SCORES,
-        documents=labelled_documents(study.names),
+        tested=every(formula_predictions, FIXED),
+        documents=studied_documents(study.names),
         splits=for_each(SPLITS),
     output:
         comparisons=TABLE_COMPARISONS,
     params:
         script=script("compare"),
         names=study.names,
+        pairs=Json({name: study.pairs(name) for name in study.names}),
         confidence=study.statistics.confidence,
     log: run_log_of("compare/formulas")
     conda: ENVIRONMENT
@@ -53,6 +55,8 @@ rule compare_formulas:
             --documents {input.documents:q} \
             --splits {input.splits:q} \
             --scores {input.scores:q} \
+            --tested {input.tested:q} \
+            --pairs {params.pairs:q} \
             --confidence {params.confidence:q} \
             --comparisons {output.comparisons:q} \
             2> {log:q}
@@ -63,7 +67,8 @@ rule compare_formulas:
 use rule compare_formulas as compare_all with:
     input:
         scores=SCORES,
-        documents=labelled_documents(study.names),
+        tested=every(all_predictions, FIXED),
+        documents=studied_documents(study.names),
         splits=for_each(SPLITS),
     output:
         comparisons=COMPARISONS,

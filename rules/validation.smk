@@ -10,16 +10,17 @@ rule apply_champion:
         documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["validation"],
-        features=features_for("validation", study.evolution.terminals),
+        features=features_for("validation"),
         factors=graph_factors,
     output:
         predictions=OF_CHAMPION,
     params:
-        script=script("apply_champion"),
+        script=script_with_own_metrics("apply_champion"),
         method=lambda wildcards: CHAMPION + wildcards.source,
         controls=lambda wildcards: "--with-controls" if wildcards.source == wildcards.name else "",
         factor_names=lambda wildcards: study.collection(wildcards.name).factors,
         classifier=Json(study.classifier),
+        own_metrics=own_metrics_of,
     log: run_log_of("apply/{name} champion {source}")
     conda: ENVIRONMENT
     resources: **needs(mb=700, mb_per_mb=2)
@@ -36,6 +37,7 @@ rule apply_champion:
             --factors {input.factors:q} \
             --factor-names {params.factor_names:q} \
             --classifier {params.classifier:q} \
+            --own-metrics {params.own_metrics:q} \
             --predictions {output.predictions:q} \
             2> {log:q}
         """
@@ -49,7 +51,7 @@ use rule apply_champion as apply_shared with:
         documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["validation"],
-        features=features_for("validation", study.evolution.terminals),
+        features=features_for("validation"),
         factors=graph_factors,
     output:
         predictions=OF_SHARED,
@@ -59,6 +61,24 @@ use rule apply_champion as apply_shared with:
     log: run_log_of("apply/{name} shared")
 
 
+# The champion of one of `searches`, on its own collection.
+use rule apply_champion as apply_search with:
+    input:
+        function=SEARCHED,
+        kernels=KERNELS,
+        documents=documents_of,
+        splits=SPLITS,
+        metrics=METRICS["validation"],
+        features=features_for("validation"),
+        factors=graph_factors,
+    output:
+        predictions=OF_SEARCH,
+    params:
+        method="{search}",
+        controls="",
+    log: run_log_of("apply/{name} search {search}")
+
+
 rule apply_formula:
     """One of the user's own formulas."""
     input:
@@ -66,15 +86,16 @@ rule apply_formula:
         documents=documents_of,
         splits=SPLITS,
         metrics=METRICS["validation"],
-        features=lambda wildcards: features_for("validation", formula_terminals(study.formulas[wildcards.formula])),
+        features=features_for("validation"),
         factors=graph_factors,
     output:
         predictions=OF_FORMULA,
     params:
-        script=script("apply_formula"),
-        formula=lambda wildcards: study.formulas[wildcards.formula],
+        script=script_with_own_metrics("apply_formula"),
+        formula=lambda wildcards: study.formula(wildcards.formula),
         factor_names=lambda wildcards: study.collection(wildcards.name).factors,
         classifier=Json(study.classifier),
+        own_metrics=own_metrics_of,
     log: run_log_of("apply/{name} formula {formula}")
     conda: ENVIRONMENT
     resources: **needs(mb=700, mb_per_mb=2)
@@ -91,9 +112,17 @@ rule apply_formula:
             --factors {input.factors:q} \
             --factor-names {params.factor_names:q} \
             --classifier {params.classifier:q} \
+            --own-metrics {params.own_metrics:q} \
             --predictions {output.predictions:q} \
             2> {log:q}
         """
+
+
+# One of the user's own metrics, alone.
+use rule apply_formula as apply_terminal with:
+    output:
+        predictions=OF_TERMINAL,
+    log: run_log_of("apply/{name} terminal {formula}")
 
 
 rule classify:

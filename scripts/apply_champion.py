@@ -19,6 +19,7 @@ def main(
     factors: Path | None,
     factor_names: list[str],
     classifier: Json,
+    own_metrics: Json,
     predictions: Output,
 ) -> None:
     """Cross-validate an evolved function, and if asked the paper's baselines before it."""
@@ -28,9 +29,9 @@ def main(
         formulas = {"nb": str(1 / classifier["scale"]), "nb_tuned": evolved["control"]["formula"]}
         formulas |= {metric: metric for metric in PLAIN_METRICS}
     formulas[method] = evolved["formula"]
-    trees = {method: read_formula(text) for method, text in formulas.items()}
+    trees = {method: read_formula(text, own_metrics) for method, text in formulas.items()}
     folds = StoredFolds.open(
-        "validation", documents, splits, metrics, features, factors, **classifier
+        "validation", documents, splits, metrics, features, factors, own_metrics, **classifier
     )
     folds.predictions(trees, factor_names).write(predictions, name)
 

@@ -16,13 +16,15 @@ def main(
     factors: Path | None,
     factor_names: list[str],
     classifier: Json,
+    own_metrics: Json,
     predictions: Output,
 ) -> None:
     """Cross-validate a formula."""
     folds = StoredFolds.open(
-        "validation", documents, splits, metrics, features, factors, **classifier
+        "validation", documents, splits, metrics, features, factors, own_metrics, **classifier
     )
-    folds.predictions({method: read_formula(formula)}, factor_names).write(predictions, name)
+    tree = read_formula(formula, own_metrics)
+    folds.predictions({method: tree}, factor_names).write(predictions, name)
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ def main(
     seed: int,
     classifier: Json,
     evolution: Json,
+    own_metrics: Json,
     threads: int,
     function: Output,
 ) -> None:
@@ -29,6 +30,7 @@ def main(
             metrics[3 * n : 3 * n + 3],
             features[n] if features else None,
             None,
+            own_metrics,
             **classifier,
         )
         for n in range(len(names))

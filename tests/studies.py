@@ -126,7 +126,9 @@ class Checkout:
         return {file: (file.read_bytes(), file.stat().st_mtime_ns) for file in found}
 
     def logs(self):
-        return {job_name(log): log.stat().st_mtime_ns for log in self.results.glob("logs/*/*.log")}
+        return {
+            job_name(log): log.stat().st_mtime_ns for log in self.results.glob("**/logs/*/*.log")
+        }
 
     def hashes(self, *folders):
         files = [
@@ -139,7 +141,7 @@ class Checkout:
         return {
             name: hashlib.sha256(file.read_bytes()).hexdigest()
             for name, file in names.items()
-            if not name.startswith(("logs/", ".receipts/", "provenance.json"))
+            if not {"logs", ".receipts", "provenance.json"} & set(name.split("/"))
         }
 
 
@@ -150,7 +152,9 @@ def wait_for(condition, running):
 
 
 def job_name(log):
-    return f"{log.parent.name} {log.stem}"
+    folder = log.parents[2].name
+    seed = f" (seed {folder.removeprefix('seed-')})" if folder.startswith("seed-") else ""
+    return f"{log.parent.name} {log.stem}{seed}"
 
 
 def kinds(jobs):

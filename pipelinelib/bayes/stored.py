@@ -1,11 +1,15 @@
 """Evaluators for the folds of a stored half."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+import numpy as np
 
 from pipelinelib.bayes.evaluator import Evaluator
 from pipelinelib.corpus.stored import Half, load_half
+from pipelinelib.credibility.counts import count
+from pipelinelib.credibility.own_metrics import OwnMetrics, own_terminals
 from pipelinelib.credibility.store import Paths, read_factor, read_features, read_table
 from pipelinelib.formula.tree import Tree, terminals_of
 from pipelinelib.methods import factor_sets, with_factors
@@ -19,6 +23,7 @@ class StoredFolds:
     half: Half
     scale: float
     unseen_terms: str
+    own: OwnMetrics
 
     @classmethod
     def open(
@@ -29,6 +34,7 @@ class StoredFolds:
         metrics: Sequence[Path],
         features: Path | None,
         factors: Path | None,
+        own: OwnMetrics,
         scale: float,
         unseen_terms: str,
     ) -> "StoredFolds":
@@ -36,17 +42,18 @@ class StoredFolds:
         paths = dict(zip(("terms", "profiles", "cells"), metrics, strict=True))
         optional = {"features": features, "factors": factors}
         paths |= {role: path for role, path in optional.items() if path}
-        return cls(paths, load_half(documents, splits, half), scale, unseen_terms)
+        return cls(paths, load_half(documents, splits, half), scale, unseen_terms, own)
 
     def evaluator(self, fold: int, names: Iterable[str]) -> Evaluator:
-        half, width = self.half, self.half.X.shape[1]
-        return Evaluator(
-            read_table(self.paths, fold, names, half.y[half.fold != fold], width),
-            read_features(self.paths, fold, names, width),
-            *half.test(fold),
-            self.scale,
-            self.unseen_terms,
-        )
+        half = self.half
+        width = half.X.shape[1]
+        table = read_table(self.paths, fold, names, half.y[half.fold != fold], width)
+        if wanted := {name: self.own[name] for name in names if name in self.own}:
+            X, y = half.training(fold)
+            counts = count(X, np.searchsorted(table.classes, y))
+            table = replace(table, of_cells=table.of_cells | own_terminals(wanted, counts))
+        features = read_features(self.paths, fold, names, width)
+        return Evaluator(table, features, *half.test(fold), self.scale, self.unseen_terms)
 
     def predictions(self, formulas: dict[str, Tree], factors: Sequence[str]) -> FoldPredictions:
         """Each formula alone, and with every combination of the graph factors."""

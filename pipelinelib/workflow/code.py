@@ -73,12 +73,17 @@ def module_files(module: str, root: Path) -> list[Path]:
 
 
 @cache
-def dependencies(script: Path, estimator: str = "") -> tuple[dict[str, Path], dict[str, str]]:
+def dependencies(
+    script: Path, loaded: tuple[str, ...] = ()
+) -> tuple[dict[str, Path], dict[str, str]]:
     """The files that a script runs or reads, by name; and its libraries' versions.
 
-    `estimator` is the import path of a user's estimator that it loads.
+    `loaded` has the import paths of the user's estimators and metrics that it loads.
     """
-    roots = {"pipelinelib": HOME} | estimator_roots(estimator)
+    roots = {"pipelinelib": [HOME]}
+    for import_path in loaded:
+        for top, home in own_roots(import_path).items():
+            roots.setdefault(top, []).append(home)
     files = {}
     libraries: set[str] = set()
     waiting = [(script, script.parents[1])]
@@ -88,10 +93,11 @@ def dependencies(script: Path, estimator: str = "") -> tuple[dict[str, Path], di
         libraries.update(LIBRARIES.get(top, ()))
         if top == "pipelinelib" and inner in pipelinelib.HOMES:
             module = f"{top}.{pipelinelib.HOMES[inner]}"
-        if root := roots.get(top, roots.get("")):
+        for root in roots.get(top, roots.get("", ())):
             waiting.extend((file, root) for file in module_files(module, root))
 
-    follow(estimator.replace(":", ".") or "pipelinelib")
+    for import_path in ("pipelinelib", *loaded):
+        follow(import_path.replace(":", "."))
     while waiting:
         file, root = waiting.pop()
         name = file.relative_to(root)
@@ -110,14 +116,14 @@ def code_hash(file: Path) -> str | None:
     return fingerprint(file, outline)["hash"] if file.suffix == ".py" else fingerprint(file)
 
 
-def estimator_roots(import_path: str) -> dict[str, Path]:
+def own_roots(import_path: str, setting: str = "") -> dict[str, Path]:
     """Where its package lies; and under "", where its other imports are followed."""
     top = import_path.replace(":", ".").partition(".")[0]
     if top in (import_path, "sklearn", "pipelinelib"):
         return {}
     spec = PathFinder.find_spec(top, [str(Path.cwd()), *sys.path])
     if spec is None:
-        raise InputError(f"Setting baselines: there is no module {top!r} for {import_path!r}.")
+        raise InputError(f"Setting {setting}: there is no module {top!r} for {import_path!r}.")
     home = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""]))).parent
     is_installed = home.name in ("site-packages", "dist-packages")
     return {top: home, "": Path.cwd() if is_installed else home}

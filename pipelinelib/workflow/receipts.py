@@ -35,7 +35,7 @@ class Receipt:
         self.results = self.log.parents[2]
         self.study_folder = self.results.parent if self.is_of_seed else self.results
         self.path = self.results / ".receipts" / self.log.parent.name / f"{self.log.stem}.json"
-        code, self.libraries = dependencies(self.script.path, self.script.estimator)
+        code, self.libraries = dependencies(self.script.path, self.script.loaded)
         self.code = code | {file.name: file for file in self.script.environment}
 
     def present(self) -> dict[str, dict[str, Any]]:

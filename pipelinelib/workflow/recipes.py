@@ -24,7 +24,7 @@ class Script:
 
     path: Path
     environment: Sequence[Path] = ()  # the files that define conda's, if jobs run there
-    estimator: str = ""  # the import path of one that the script loads
+    loaded: tuple[str, ...] = ()  # the import paths of the user's code that the script loads
 
     def __str__(self) -> str:
         """A Python that finds this very `pipelinelib`, and under conda nothing beside it."""

@@ -11,7 +11,7 @@ from snakemake.logging import logger
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.limits import check_size
 from pipelinelib.workflow import hooks
-from pipelinelib.workflow.code import estimator_roots
+from pipelinelib.workflow.code import own_roots
 from pipelinelib.workflow.console import Console
 from pipelinelib.workflow.fingerprints import STATE, files_at
 from pipelinelib.workflow.study import Study
@@ -27,7 +27,9 @@ def start(workflow: Any, config: dict[str, Any]) -> tuple[Study, Console]:
             config = {key: config[key] for key in config if suggestion(key, Study.model_fields)}
         study = Study.checked(config)
         for baseline in study.baselines:
-            estimator_roots(baseline.estimator)
+            own_roots(baseline.estimator, "baselines")
+        for name, metric in study.terminals.items():
+            own_roots(metric.function, f"terminals.{name}")
         if not hooks.is_module(workflow):
             check_raw_files(study)
             for handler in logger.handlers:

@@ -15,7 +15,9 @@ seconds-between-status-checks: 2
 groups:
   apply_champion: apply
   apply_shared: apply
+  apply_search: apply
   apply_formula: apply
+  apply_terminal: apply
   score_formulas: tables
   compare_formulas: tables
   paper_tables: tables

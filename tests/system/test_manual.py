@@ -56,6 +56,9 @@ def shrunken_project(folder, data):
         {"name": "acm", "generate": {"documents": 200}},
         {"name": "reuters", "path": "r.csv"},
     ]
+    experiments = yaml.safe_load((folder / "studies/experiments.yaml").read_text())
+    experiments |= {"collections": paper["collections"][1:], "seeds": [0]}
+    (folder / "studies/experiments.yaml").write_text(yaml.safe_dump(experiments))
     write_table(folder / "r.csv", papers(0, 150))
     (folder / "studies/paper.yaml").write_text(yaml.safe_dump(paper))
     for name in ("papers.csv", "new_papers.csv", "vispubdata-1990-2015.csv"):
@@ -73,11 +76,11 @@ def test_the_examples_run(data, tmp_path):
         if page.name == "loop.md":  # it has a test of its own
             continue
         for language, text in BLOCK.findall(page.read_text()):
+            if named := re.match(r"# (\S+\.(yaml|py))\n", text):
+                (folder / named[1]).write_text(text)
             if language == "yaml":
                 settings = yaml.safe_load(text)
                 Study.checked({"collections": [{"name": "a", "path": "a"}]} | settings)
-                if named := re.match(r"# (\S+\.yaml)\n", text):
-                    (folder / named[1]).write_text(text)
             elif not RUN_ELSEWHERE.search(text):
                 command = (
                     ["bash", "-ec", text] if language == "sh" else [sys.executable, "-c", text]

@@ -1,5 +1,6 @@
 """What reruns after each kind of change, and that the results are those of a run from nothing."""
 
+import fnmatch
 import hashlib
 import os
 import shutil
@@ -224,7 +225,8 @@ def test_the_results_of_the_first_release_are_carried_on_from(request, tmp_path,
     assert "my notes" in [file.read_text(errors="replace") for file in kept if file.is_file()]
     assert after.keys() == before.keys() and study.planned("tables") == set()
     if source == "generated":
-        assert all(after[name] == before[name] for name in after if name.startswith("tables/table"))
+        tables = fnmatch.filter(after, "tables/table?.csv")
+        assert tables and all(after[name] == before[name] for name in tables)
 
 
 def test_a_download_is_fetched_again_only_if_it_is_damaged(study):

@@ -56,11 +56,45 @@ def test_nested_values_from_the_command_line_are_converted():
         ({"collections": [ONE | {"lable": "x"}]}, "Did you mean 'label'"),
         ({"collections": [ONE | {"language": "englsh"}]}, "Did you mean 'english'"),
         ({"transfer": True}, "at least two collections"),
+        ({"seeds": [1, 2, 1]}, "seeds: 1 is listed 2 times"),
+        ({"evolution": {"terminals": ["IG", "AM"]}}, "AM is in the search already.*`only`"),
+        ({"evolution": {"operators": ["+", "-"]}}, "evolution.operators: '-' is not one of"),
+        ({"searches": {"a": {"exclude": ["max*"]}}}, r"searches.a.exclude: 'max\*' matches none"),
+        ({"searches": {"a": {"exclude": ["Relief"]}}}, "'Relief' matches none"),
+        ({"searches": {"a": {"only": ["IG"], "exclude": "I*"}}}, "no terminal is left"),
+        ({"searches": {"a": {"only": ["*"]}}}, "leaves out no terminal"),
+        ({"searches": {"a": {"only": ["RF"]}}}, "searches.a.only: 'RF' is not a terminal"),
+        ({"searches": {"a": {"only": "IG", "terminals": "Relief"}}}, "takes Relief out again"),
+        ({"searches": {"a": {"generations": 1, "mutation": 0.1}}}, "a.mutation: .* no effect"),
+        ({"searches": {"a": {"max_depth": 1, "operators": "log"}}}, "a.operators: .* no effect"),
+        ({"searches": {"a": {"populaton": 5}}}, "searches.a: unknown key.*'population'"),
+        ({"searches": {"a": {"population": 1}}}, "searches.a.population: Input should"),
+        ({"searches": {"a": None}}, "sets nothing"),
+        ({"searches": {"gp": {"population": 5}}}, "'gp' is a built-in method"),
+        ({"searches": {"a": {"population": 5}}, "formulas": {"a": "IG"}}, "'a' names 2 methods"),
+        ({"terminals": {"MaxIG": "mine.f"}}, "formulas have MaxIG already"),
+        ({"terminals": {"R F": "mine.f"}}, "must be a letter"),
+        ({"terminals": {"RF": "mine.py"}}, "not a function's import path"),
+        ({"terminals": ["Relief"]}, "Setting terminals"),
+        ({"statistics": {"compare": ["nb", "IG"]}}, "list pairs of different methods"),
+        ({"statistics": {"compare": [["nb", "svn"]]}}, "no method is 'svn'. Did you mean 'svm'"),
+        ({"collections": [ONE | {"test": "a.csv"}]}, "test is the training file"),
     ],
 )
 def test_a_bad_setting_is_named(config, message):
     with pytest.raises(InputError, match=message):
         Study.checked({"collections": [ONE]} | config)
+
+
+def test_a_search_starts_from_the_settings_of_evolution():
+    evolution = {"generations": 7, "terminals": ["Relief"], "exclude": ["Max*"]}
+    searches = {"a": {"population": 5}, "b": {"only": ["IG", "RF"]}}
+    study = Study.checked(
+        {"collections": [ONE], "terminals": {"RF": "m.f"}}
+        | {"evolution": evolution, "searches": searches}
+    )
+    assert study.search("a").changes_from(study.evolution) == {"population": 5}
+    assert study.search("b").leaves == ["IG", "RF"] and "RF" not in study.evolution.leaves
 
 
 def test_the_conda_environment_has_the_same_pins():
