@@ -18,6 +18,7 @@ from pipelinelib.simd import aligned_zeros
 from pipelinelib.threads import in_threads
 
 SMALLEST_WEIGHT = 0.01  # that is kept, where there are too many to keep them all
+SHORTEST_SQUARED_ROW = 1e-6  # a shorter one counts as empty
 
 # Writes the squared scale of every token for the given classes into an array (tokens, classes).
 ClassScale = Callable[[NDArray, NDArray], None]
@@ -29,6 +30,7 @@ class Objective(NamedTuple):
     tolerance: float = 0.2  # of the largest projected gradient
     most_passes: int = 8  # more fit the training documents better, but not new ones
     each_alone: bool = False  # a class is balanced against the rest, not among all the classes
+    unit_rows: bool = False  # each class's margin is divided by the length of its scaled row
 
 
 def fit_margins(
@@ -38,11 +40,13 @@ def fit_margins(
     objective: Objective,
     class_scale: ClassScale | None = None,
     threads: int = 1,
+    centre: NDArray | None = None,
 ) -> tuple[Any, NDArray]:
     """Weights for `rows`, shape (tokens, classes), and intercepts.
 
     `mass` and `importance` are as in `Lesson`. With `class_scale`, each class's SVM sees the rows
     times its own scale, which is first multiplied so that their mean squared length is 1.
+    `centre`, in the shape of the weights, is what they are shrunk towards in place of 0.
     """
     tokens = rows.shape[1]
     classes = mass.shape[1]
@@ -67,8 +71,15 @@ def fit_margins(
             class_scale(np.arange(first, first + TILE).clip(max=classes - 1), squared_scale)
             mean_length = np.einsum("t,tc->c", mean_squares, squared_scale)
             squared_scale /= np.where(mean_length > 0, mean_length, 1)
-        states[:, CURVATURE] += squares @ squared_scale if class_scale else squared_lengths
+        own_lengths = squares @ squared_scale if class_scale else squared_lengths
+        states[:, CURVATURE] += own_lengths
+        if objective.unit_rows:  # a row is only ever used times its sign, which can thus carry this
+            shrink = 1 / np.where(own_lengths > SHORTEST_SQUARED_ROW, own_lengths, 1)
+            states[:, SIGN] *= np.sqrt(shrink)
+            states[:, CURVATURE] = states[:, RIDGE] + (own_lengths + 1) * shrink
         weights = aligned_zeros(tokens, TILE)
+        if centre is not None:
+            weights[:, :width] = centre[:, own]
         intercept = aligned_zeros(TILE)
         limits = objective.tolerance, objective.most_passes
         descend(*matrix, squared_scale, states, weights, intercept, *limits)

@@ -47,6 +47,21 @@ def test_it_minimises_liblinears_objective(scaled, balanced, limits, excess):
         assert ours == pytest.approx(best, rel=excess)
 
 
+def test_with_unit_rows_and_a_centre_it_minimises_the_stated_objective():
+    centre = np.random.default_rng(2).normal(0, 0.3, SCALE.shape).astype(np.float32)
+    objective = Objective(0.5, False, 1e-4, 1000, unit_rows=True)
+    weights, intercepts = fit_margins(ROWS, MASS, IMPORTANCE, objective, class_scale, 1, centre)
+    for label in (0, 18):
+        scale = SCALE[:, label] / np.sqrt(np.mean(ROWS.power(2) @ SCALE[:, label] ** 2))
+        rows = np.c_[ROWS.toarray() * scale, np.ones(len(Y))]
+        rows /= np.linalg.norm(rows[:, :-1], axis=1, keepdims=True)
+        found = np.r_[weights[:, label] / scale, intercepts[label]]
+        sign = np.where(label == Y, 1, -1)
+        loss = np.maximum(1 - sign * (rows @ found), 0)
+        slope = found - np.r_[centre[:, label] / scale, 0] - (IMPORTANCE * loss * sign) @ rows
+        assert np.abs(slope).max() < 0.01
+
+
 def test_a_class_without_documents_loses_everywhere():
     weights, intercepts = fit_margins(ROWS[Y != 3], MASS[Y != 3], IMPORTANCE[Y != 3], Objective(1))
     assert not weights[:, 3].any()
