@@ -7,6 +7,8 @@ CONTROLS = ("nb", "nb_tuned")
 PLAIN_METRICS = ("AM", "IG", "CHI")
 CHAMPION = "gp:"
 OWN_CHAMPION = "gp"  # stands for each collection's own
+PRINTED = "printed:"  # a champion as the paper prints it
+LINKS = "gp_links"
 SHARED = "gp_others"  # evolved on all the other collections at once
 LINKED_SVM = "svm+citations+authors"
 NGRAM_SVM = "svm_ngrams"  # on the features of `credence`
@@ -19,6 +21,7 @@ BUILT_IN = (
     *CONTROLS,
     *PLAIN_METRICS,
     OWN_CHAMPION,
+    LINKS,
     SHARED,
     *SVMS,
     ENCODER_LR,
@@ -41,6 +44,16 @@ def base_of(method: str) -> str:
     return method.partition("+")[0]
 
 
+def control_of(search: str) -> str:
+    """The formula that a search for links or for an SVM starts from, as a method."""
+    return f"{search}:control"
+
+
+def shared_form(search: str) -> str:
+    """An SVM's search on all the other collections, as a method."""
+    return f"{search}:others"
+
+
 def on_collection(method: str, name: str) -> str:
     """The method's full name there."""
     is_own = base_of(method) == OWN_CHAMPION
@@ -50,7 +63,7 @@ def on_collection(method: str, name: str) -> str:
 def references_of(method: str) -> list[str]:
     """What a method is tested against, where the study has it."""
     references = [*CONTROLS]
-    if method.startswith(CHAMPION) or base_of(method) == SHARED:
+    if method.startswith((CHAMPION, PRINTED)) or base_of(method) == SHARED:
         references += PLAIN_METRICS
     if method == CREDENCE:
         references += [*SVMS, ENCODER_LR]

@@ -18,8 +18,10 @@ FEATURE_TERMINALS = ("Entropy", "GiniPurity", "Relief", "ContextualMerit")
 # Only for the SVM: inverse document frequency, and the scales of two voters of `credence`.
 SVM_TERMINALS = ("IDF", "Contrast", "Purity")
 # Of a document and a class, for a function that combines the factors.
-OVERLAP_TERMINALS = ("Amsler", "Coupling", "Cocitation", "Coauthors", "Venue")
-LINK_TERMINALS = ("Content", "Prior", "Citations", "Authors", *OVERLAP_TERMINALS)
+LINK_TERMINALS = (
+    "Content", "Prior", "Citations", "Authors", "Amsler", "Coupling", "Cocitation", "Coauthors",
+    "Venue", "AmslerShare", "CoauthorsShare", "VenueShare",
+)  # fmt: skip
 
 TERMINALS = frozenset((*PAPER_TERMINALS, *FEATURE_TERMINALS))
 

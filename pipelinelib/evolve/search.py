@@ -1,7 +1,7 @@
 """One run of genetic programming."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import ceil
 from random import Random
@@ -30,17 +30,23 @@ def merit_of(tree: Tree, fitness: float, settings: Evolution) -> tuple[float, in
     return fitness - settings.parsimony * len(tree), -len(tree)
 
 
-def evolve(fitness: Fitness, settings: Evolution, seed: int, starts: Sequence[Tree] = ()) -> Run:
-    """`starts` are formulas that are known to be good, if there are any."""
+def evolve(
+    fitness: Fitness,
+    settings: Evolution,
+    seed: int,
+    starts: Sequence[Tree] = (),
+    shown: Callable[[range], Iterable[int]] = iter,
+) -> Run:
+    """`starts` are formulas that are known to be good. `shown` may add a progress bar."""
     breeder = Breeder(settings, Random(seed))
     fitness_of: dict[Tree, float] = {}
     merit: dict[Tree, tuple[float, int]] = {}
     population = breeder.first_generation(starts)
     best = []
     mean = []
-    for generation in range(1, settings.generations + 1):
+    for generation in shown(range(1, settings.generations + 1)):
         new = list(dict.fromkeys(tree for tree in population if tree not in merit))
-        for tree, value in zip(new, fitness(new).tolist(), strict=True):
+        for tree, value in zip(new, fitness(new).tolist() if new else (), strict=True):
             fitness_of[tree] = value
             merit[tree] = merit_of(tree, value, settings)
         merits = [merit[tree] for tree in population]

@@ -2,14 +2,34 @@
 
 from collections.abc import Collection, Iterable
 from fnmatch import fnmatchcase
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pipelinelib.credibility.names import PAPER_TERMINALS
+from pipelinelib.credibility.names import LINK_TERMINALS, PAPER_TERMINALS, SVM_TERMINALS
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.formula.operators import OPERATORS, PAPER_OPERATORS
 from pipelinelib.settings import OneOrMore, Settings
+
+# These searches start from good formulas, so they mostly take small steps, and keep trees short.
+OWN_DEFAULTS: dict[str, dict[str, Any]] = {
+    "svm": {
+        "population": 20,
+        "generations": 30,
+        "crossover": 0.1,
+        "mutation": 0.05,
+        "refinement": 0.85,
+        "parsimony": 0.0001,
+    },
+    "links": {
+        "population": 100,
+        "generations": 50,
+        "crossover": 0.3,
+        "mutation": 0.1,
+        "refinement": 0.6,
+        "parsimony": 0.0002,
+    },
+}
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
@@ -122,3 +142,34 @@ class Evolution(Settings):
             yield "generations", "it can have no effect, since every child is a copy."
         if self.max_depth == 1:
             yield "operators", "it can have no effect, since a tree of depth 1 has no operator."
+
+
+class NamedSearch(Evolution):
+    """One of a study's further evolutions, whose formula may be for another classifier."""
+
+    classifier: Literal["nb", "svm", "links"] = "nb"
+
+    @classmethod
+    def usual(cls, classifier: str, evolution: Evolution) -> "NamedSearch":
+        """What such a search starts from, in a study with these settings of `evolution`."""
+        settings = evolution.model_dump()
+        if classifier in OWN_DEFAULTS:
+            own = OWN_DEFAULTS[classifier]
+            inherited = ["fitness", *["terminals", "only", "exclude"] * (classifier == "svm")]
+            budget = {key: min(settings[key], own[key]) for key in ("population", "generations")}
+            settings = {key: settings[key] for key in inherited} | own | budget
+        return cls(**settings, classifier=classifier)
+
+    @property
+    def usual_terminals(self) -> tuple[str, ...]:
+        if self.classifier == "links":
+            return LINK_TERMINALS
+        return PAPER_TERMINALS + SVM_TERMINALS if self.classifier == "svm" else PAPER_TERMINALS
+
+    def _idle_settings(self) -> Iterable[tuple[str, str]]:
+        yield from super()._idle_settings()
+        if self.classifier != "nb":
+            yield (
+                "champion",
+                "it can have no effect, since this search is one run on all the folds.",
+            )

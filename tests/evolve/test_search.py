@@ -70,6 +70,28 @@ def test_the_further_operators_are_off_by_default():
     assert used(Evolution(generations=2, operators=list(OPERATORS))) == OPERATORS.keys()
 
 
+def test_parsimony_keeps_trees_small():
+    def by_size(trees):
+        return np.array([len(tree) / 1000 for tree in trees])
+
+    runs = [evolve(by_size, Evolution(generations=10, parsimony=p), 0) for p in (0, 0.002)]
+    assert len(runs[0].winner) > 15 and len(runs[1].winner) == 1
+
+
+def test_refinement_tunes_a_known_formula():
+    def nearness(trees):
+        return np.array(
+            [
+                -abs(tree[2] - 3) if tree[:2] == ("**", "IG") and isinstance(tree[2], float) else -9
+                for tree in trees
+            ]
+        )
+
+    settings = Evolution(population=20, generations=30, crossover=0, mutation=0, refinement=1)
+    winner = evolve(nearness, settings, 0, starts=[("**", "IG", 0.5)]).winner
+    assert winner == ("**", "IG", pytest.approx(3, abs=0.5))
+
+
 def test_the_estimator_refuses_a_setting_without_effect():
     with pytest.raises(ValueError, match="terminals: AM is in the search already"):
         EvolvedCredibilityNB(terminals=["IG", "AM"]).fit(*counts(0, 90))
