@@ -54,7 +54,9 @@ def as_rows(parts: Sequence[Records], first_number: int) -> Rows:
         for number, given in enumerate(rows["id"], first_number)
     )
     order = ("id", "has_id", "labels", "year", "authors", "references", "group", "text", "place")
-    optional = [name for name in ("vector", "cells") if any(x is not None for x in rows[name])]
+    optional = [
+        name for name in ("venue", "vector", "cells") if any(x is not None for x in rows[name])
+    ]
     return {name: rows[name] for name in (*order, *optional)}
 
 

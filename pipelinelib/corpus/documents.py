@@ -30,6 +30,7 @@ COLUMN_TYPES = {
     "cited_by": TEXTS,
     "coauthors": TEXTS,
     "group": pa.string(),
+    "venue": pa.string(),
     "vector": pa.list_(pa.float32()),
 }
 

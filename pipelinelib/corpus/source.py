@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, field_validator, mo
 from pipelinelib.encoders.names import encoder_name, is_folder
 from pipelinelib.errors import InputError, suggestion
 from pipelinelib.files.location import Location
+from pipelinelib.files.record import folded
 from pipelinelib.files.request import COUNTED_FORMATS, FileOptions
 from pipelinelib.settings import LocalPath, OneOrMore, Settings, as_several
 
@@ -103,6 +104,10 @@ class Collection(Location, Reading):
     def _links_make_sense(self) -> Self:
         if self.authors and self.coauthor_file:
             raise ValueError("give authors or coauthor_file, not both.")
+        if self.venue and self.generate:
+            raise ValueError("a generated collection has no column of venues.")
+        if self.venue and folded(self.venue) in map(folded, self.label):
+            raise ValueError("venue is the column of labels, and would give the answers away.")
         if self.min_references and "citations" not in self.factors:
             raise ValueError("min_references needs references or a citation_file.")
         return self

@@ -38,7 +38,7 @@ class Columns:
             options.vectors,
         ]
         if request.labelled:
-            required += [*options.label, options.id, options.group]
+            required += [*options.label, options.id, options.group, options.venue]
         if options.references:  # they are matched against ids, so numbers would make false links
             required += [self.id or "id"]
         self.required = [name for name in dict.fromkeys(required) if name]

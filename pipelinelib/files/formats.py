@@ -80,12 +80,11 @@ def open_records(
         data = [m for m in members if m.name.count("/") > top or not ABOUT_THE_DATA.search(m.name)]
         data = data or members
         name = options.format or infer(path, data, request, usual)
-        if name != "table" and (
-            options.authors or options.references or options.group or options.vectors
-        ):
+        columns = options.authors, options.references, options.group, options.venue, options.vectors
+        if name != "table" and any(columns):
             raise InputError(
                 f"{path} is read as {name}, which has no column of authors, references, "
-                "groups or vectors."
+                "groups, venues or vectors."
             )
         is_class_folders = name == "folders" and request.labelled  # there, any file is a document
         chosen = members if is_class_folders else files_to_read(data, name, request)

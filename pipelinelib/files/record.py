@@ -21,6 +21,7 @@ class Record(NamedTuple):
     references: Sequence[str] = ()
     year: int | None = None
     group: str | None = None
+    venue: str | None = None  # blank if its cell is; None with no such column
     vector: Any = None  # an array of the user's own, empty if its cell is; None with no such column
     cells: dict[str, Any] | None = None  # all of a table's row, if that was asked for
 
@@ -36,6 +37,7 @@ class Records(NamedTuple):
     references: Sequence[Sequence[str]]
     year: Sequence[int | None]
     group: Sequence[str | None]
+    venue: Sequence[str | None]
     vector: Sequence[Any]
     cells: Sequence[dict[str, Any] | None]
 

@@ -25,6 +25,7 @@ class FileOptions(Settings):
     references: str | None = None
     year: str | None = None
     group: str | None = None
+    venue: str | None = None
     vectors: str | None = None
     encoding: str | None = None
     quoting: Literal["standard", "backslash", "none"] | None = None

@@ -168,6 +168,7 @@ def as_records(cells: Cells, id_column: str, request: Request, are_flags: bool =
         converted(options.references, as_list),
         converted(options.year, as_year, None),
         converted(options.group, lambda cell: folded(as_text(cell)) or None, None),
+        converted(options.venue, lambda cell: folded(as_text(cell)), None),
         converted(options.vectors, as_vector, None),
         cells.whole or [None] * len(places),
     )
