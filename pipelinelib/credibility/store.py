@@ -7,8 +7,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from pipelinelib.corpus.stored import Half
 from pipelinelib.credibility.features import FEATURE_METRICS
-from pipelinelib.credibility.names import CELL_TERMINALS, TERM_TERMINALS
+from pipelinelib.credibility.names import CELL_TERMINALS, LINK_TERMINALS, TERM_TERMINALS
 from pipelinelib.credibility.table import MetricTable
 from pipelinelib.files import arrow, parquet
 
@@ -33,7 +34,7 @@ def write_tables(tables: Iterable[MetricTable], terms: Path, profiles: Path, cel
             of_cells.append(fold, {**keys, "F": table.F, **table.of_cells})
 
 
-def read_columns(path: Path, names: list[str], fold: int) -> dict[str, NDArray]:
+def read_columns(path: Path, names: list[str], fold: int | None) -> dict[str, NDArray]:
     table = parquet.read(path, names, fold)
     return {name: arrow.to_numpy(table[name]) for name in names}
 
@@ -85,3 +86,25 @@ def read_factor(path: Path, fold: int, factor: str, shape: tuple[int, int]) -> N
     values = np.zeros(shape)
     values[stored["document"], stored["class"]] = stored[factor]
     return values
+
+
+def write_link_terminals(half: Half, folds: Iterable[dict[str, NDArray]], path: Path) -> None:
+    """A row for each tested document and each class. A terminal is (documents, classes)."""
+    classes = np.arange(len(half.classes))
+    with closing(parquet.GroupWriter(path)) as writer:
+        for fold, terminals in enumerate(folds):
+            documents = np.flatnonzero(half.fold == fold)
+            keys = {
+                "id": half.ids.take(arrow.to_arrow(documents.repeat(len(classes)))),
+                "class": np.tile(classes, len(documents)),
+                "is_true": (half.y[documents, None] == classes).ravel().astype(np.int8),
+            }
+            writer.append(fold, keys | {name: values.ravel() for name, values in terminals.items()})
+
+
+def read_link_terminals(path: Path, fold: int | None = None) -> tuple[dict[str, NDArray], NDArray]:
+    """Of one fold or of all: each terminal as (documents, classes), and the true classes."""
+    columns = read_columns(path, ["class", "is_true", *LINK_TERMINALS], fold)
+    classes = columns.pop("class").max() + 1
+    terminals = {name: values.reshape(-1, classes) for name, values in columns.items()}
+    return terminals, terminals.pop("is_true").argmax(axis=1)
