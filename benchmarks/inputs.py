@@ -56,7 +56,7 @@ def write_generated(
 
 @dataclass(frozen=True)
 class Inputs:
-    study: Path | None
+    studies: list[Path]
     only: list[str] | None
     tasks: Path | None
 
@@ -75,12 +75,12 @@ class Inputs:
         return pd.read_csv(self.task_file(name, "train"), keep_default_na=False)
 
     def folders(self) -> list[Path]:
-        found = sorted(self.study.glob("collections/*")) if self.study else []
+        found = [folder for study in self.studies for folder in sorted(study.glob("collections/*"))]
         return [folder for folder in found if not self.only or folder.name in self.only]
 
     def real(self) -> Iterator[tuple[Path, Half]]:
         """Each collection's folder and its evolution half."""
-        if not self.study:
+        if not self.studies:
             raise SystemExit("This section needs --study.")
         for folder in self.folders():
             yield (
@@ -96,7 +96,7 @@ class Inputs:
             X, y = generated(*size)
             cut = len(y) // 10
             yield name, X[cut:], y[cut:], X[:cut], y[:cut]
-        for folder, half in self.real() if self.study else ():
+        for folder, half in self.real() if self.studies else ():
             yield folder.name, *half.training(0), *half.test(0)
 
 

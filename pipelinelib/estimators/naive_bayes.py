@@ -23,7 +23,8 @@ from pipelinelib.formula.operators import PAPER_OPERATORS
 from pipelinelib.formula.tree import terminals_of
 from pipelinelib.randomness import stream_seed
 
-DEFAULT_FORMULA = "IG"
+# Evolved to do no harm on any collection. docs/python.md says how.
+DEFAULT_FORMULA = "(AM + 0.2) * (P + 0.1) ** 0.42"
 
 
 class WeightedBayes(ProbabilisticClassifier):

@@ -150,3 +150,14 @@ def test_a_model_fitted_with_links_refuses_to_predict_without_them(estimator):
 def test_a_missing_label(estimator):
     with pytest.raises(InputError, match=r"missing labels .* row 2"):
         clone(estimator).fit(np.eye(3), ["a", None, "b"])
+
+
+@pytest.mark.parametrize("task", ["trec", "sst2", "emotion", "banking10"])
+def test_the_default_does_no_harm(data, task):
+    rows = pd.read_csv(data / f"collections/tasks/{task}-train.csv.gz", keep_default_na=False)
+    X = CountVectorizer().fit_transform(rows["text"])
+    ours, plain = (
+        cross_val_score(estimator, X, rows["label"].to_numpy(), cv=3).mean()
+        for estimator in (CredibilityNB(), MultinomialNB())
+    )
+    assert ours > plain - 0.01

@@ -200,7 +200,7 @@ def test_one_of_credences_own_estimators_as_a_baseline(study):
     study.configure(baselines=["pipelinelib.CredibilityNB"])
     target = "results/folds/plain/baseline.CredibilityNB.parquet"
     study.run(target)
-    study.edit("pipelinelib/estimators/naive_bayes.py", 'FORMULA = "IG"', 'FORMULA = "AM"')
+    study.edit("pipelinelib/estimators/naive_bayes.py", 'FORMULA = "(AM', 'FORMULA = "(IG')
     assert study.planned(target) == {"baseline plain CredibilityNB"}
 
 
