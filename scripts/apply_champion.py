@@ -12,6 +12,7 @@ def main(
     method: str,
     function: Path,
     with_controls: bool,
+    printed: Json,
     documents: Path,
     splits: Path,
     metrics: list[Path],
@@ -22,13 +23,14 @@ def main(
     own_metrics: Json,
     predictions: Output,
 ) -> None:
-    """Cross-validate an evolved function, and if asked the paper's baselines before it."""
+    """Cross-validate an evolved function, and if asked the paper's baselines and champions."""
     evolved = read_json(function)
     formulas = {}
     if with_controls:
         formulas = {"nb": str(1 / classifier["scale"]), "nb_tuned": evolved["control"]["formula"]}
         formulas |= {metric: metric for metric in PLAIN_METRICS}
     formulas[method] = evolved["formula"]
+    formulas |= printed
     trees = {method: read_formula(text, own_metrics) for method, text in formulas.items()}
     folds = StoredFolds.open(
         "validation", documents, splits, metrics, features, factors, own_metrics, **classifier

@@ -125,6 +125,7 @@ def champion_table(results: Results) -> Table:
     rows += [
         [f"{results.title(name)} (search {search})", Formula(tree_of(function))]
         for (name, search), function in results.searched.items()
+        if search in results.formula_methods()
     ]
     caption = "Table V. The champions." + results.synthetic_caption(results.names)
     constants = ", ".join(

@@ -1,5 +1,8 @@
-"""Mean micro- and macro-F1, in percent, in Tables I, III, IV and VI of Palotti et al. (2010)."""
+"""The figures and the champions of Palotti et al. (2010)."""
 
+from pipelinelib.methods import PRINTED
+
+# Mean micro- and macro-F1, in percent, in Tables I, III, IV and VI.
 PUBLISHED = {
     "acm": {
         "nb": (75.53, 63.88),
@@ -56,4 +59,16 @@ PUBLISHED = {
         "gp:ohsumed": (86.43, 86.15),
         "gp:20ng": (86.16, 85.84),
     },
+}
+
+# Table V, as printed. P' is NotP.
+PRINTED_CHAMPIONS = {
+    PRINTED + "acm": "IG * NotP / sumTF",
+    PRINTED + "reuters": "2 * P + MaxIG ** sumTF",
+    PRINTED + "ohsumed": (
+        "MaxCTD * (TFIDF + AM) / (MaxTFIDF / MaxCHI + sumTF * MaxTFICF / (MaxDOM * MaxCHI) + DOM)"
+    ),
+    PRINTED + "20ng": (
+        "DOM + ((MaxTFICF + MaxCTD) * TFIDF / MaxGSS + NotP * (MaxTFICF + GSS) / GINI) / MaxTFICF"
+    ),
 }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pipelinelib.errors import InputError, counted
-from pipelinelib.methods import CHAMPION, PLAIN_METRICS, factor_sets, with_factors
+from pipelinelib.methods import CHAMPION, PLAIN_METRICS, PRINTED, factor_sets, with_factors
 from pipelinelib.report.published import PUBLISHED
 from pipelinelib.report.results import TITLES, definitions_note
 from pipelinelib.report.seeds import OVERLAP
@@ -48,6 +48,12 @@ def claims() -> dict[str, list[Contest]]:
         "Champions transfer: they beat the baseline on other collections": [
             (name, own[source], "nb") for name in names for source in names if source != name
         ],
+        "The champions printed in Table V beat the baseline on their own collections": [
+            (name, PRINTED + name, "nb") for name in names
+        ],
+        "The champions printed in Table V transfer": [
+            (name, PRINTED + source, "nb") for name in names for source in names if source != name
+        ],
         "Each added factor helps": content + graphs,
         "Evolution beats AM, IG and CHI": [(n, own[n], m) for n in names for m in PLAIN_METRICS],
         "Not in the paper: every own champion beats tuned smoothing": [
@@ -71,7 +77,13 @@ def figures_table(seeds: Sequence[FoldScores]) -> Table:
     rows: list[list[Cell]] = []
     several = len(seeds) > 1
     for collection, methods in PUBLISHED.items():
-        for method, figures in methods.items():
+        # The paper's figures for its champions are set beside ours, and beside its own formulas.
+        of_printed = {
+            method.replace(CHAMPION, PRINTED): figures
+            for method, figures in methods.items()
+            if method.startswith(CHAMPION)
+        }
+        for method, figures in (methods | of_printed).items():
             if (collection, method, "micro_f1") in seeds[0]:
                 row: list[Cell] = [collection, method]
                 for measure, published in zip(TITLES, figures, strict=True):
@@ -85,7 +97,11 @@ def figures_table(seeds: Sequence[FoldScores]) -> Table:
         *(f"{m} {part}" for m in ("Micro", "Macro") for part in parts),
     ]
     caption = f"The published F1 beside ours, in percent, over {counted(len(seeds), 'seed')}."
-    return Table("replication", caption, header, rows, [OVERLAP] * several, keys=2)
+    note = (
+        "gp:NAME is the champion that was evolved here on that collection, and printed:NAME the "
+        "formula that the paper's Table V prints for it."
+    )
+    return Table("replication", caption, header, rows, [note, *[OVERLAP] * several], keys=2)
 
 
 def claims_table(seeds: Sequence[FoldScores], confidence: float) -> Table:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipelinelib.credibility.names import read_formula
+from pipelinelib.credibility.names import LINK_TERMINALS, SVM_TERMINALS, read_formula
 from pipelinelib.files import arrow, parquet
 from pipelinelib.files.json_files import read_json
 from pipelinelib.formula.tree import Tree
@@ -28,7 +28,9 @@ def definitions_note(definitions: str) -> str:
 
 
 def tree_of(function: Mapping[str, Any]) -> Tree:
-    return read_formula(function["formula"], function["terminal_usage"])
+    """Of a champion, or of its `control`."""
+    names = [*function.get("terminal_usage", ()), *SVM_TERMINALS, *LINK_TERMINALS]
+    return read_formula(function["formula"], names)
 
 
 class Results:
@@ -99,6 +101,10 @@ class Results:
     def factors(self, name: str) -> list[str]:
         return self.outline["collections"][name]["factors"]
 
+    def rivals(self, name: str) -> dict[str, list[str]]:
+        """What each search is tested against."""
+        return self.outline["collections"][name]["rivals"]
+
     def is_synthetic(self, name: str) -> bool:
         return name in self.names and self.outline["collections"][name]["synthetic"]
 
@@ -112,7 +118,9 @@ class Results:
     def formula_methods(self) -> list[str]:
         champions = [CHAMPION + name for name in self.names]
         shared = [SHARED] * self.outline["transfer"]
-        own = [*self.outline["formulas"], *self.outline["terminals"], *self.outline["searches"]]
+        kinds = self.outline["search_classifiers"]
+        own = [*self.outline["formulas"], *self.outline["terminals"]]
+        own += [search for search, classifier in kinds.items() if classifier == "nb"]
         return [*CONTROLS, *PLAIN_METRICS, *champions, *shared, *own]
 
     def methods(self, name: str) -> list[str]:
@@ -122,8 +130,8 @@ class Results:
 
     def main_reference(self, name: str, method: str) -> str:
         """The hardest of those that the method is tested against."""
-        if method in self.outline["searches"]:
-            return CHAMPION + name
+        if method in self.rivals(name):
+            return self.rivals(name)[method][-1]
         rivals = [svm for svm in SVMS if (name, method, svm, "micro_f1") in self.tests]
         return rivals[-1] if method == CREDENCE else "nb_tuned"
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pipelinelib.methods import base_of
+from pipelinelib.methods import LINKED_SVM, base_of
 from pipelinelib.report.results import TITLES, Results
 from pipelinelib.report.table import Cell, Table
 from pipelinelib.stats.scores import CLASS_MEASURES
@@ -11,7 +11,9 @@ from pipelinelib.stats.scores import CLASS_MEASURES
 def methods_table(results: Results) -> Table:
     found = dict.fromkeys(method for name in results.names for method in results.methods(name))
     formulas = results.formula_methods()
-    methods = formulas + [method for method in found if base_of(method) not in formulas]
+    methods = formulas + [
+        method for method in found if method not in formulas and not has_factors(method)
+    ]
     rows: list[list[Cell]] = [
         [title, results.title(method), *(results.score(c, method, measure) for c in results.names)]
         for measure, title in TITLES.items()
@@ -25,6 +27,10 @@ def methods_table(results: Results) -> Table:
     return Table(
         "methods", caption, header, rows, [results.legend(), *results.overlap_notes()], keys=2
     )
+
+
+def has_factors(method: str) -> bool:
+    return method != LINKED_SVM and method != base_of(method)
 
 
 def measure_table(results: Results, measures: pd.DataFrame, by_class: bool) -> Table:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pipelinelib.corpus.stored import HALVES, half_rows
 from pipelinelib.files import arrow, parquet
-from pipelinelib.methods import CHAMPION, SHARED, base_of, references_of
+from pipelinelib.methods import CHAMPION, SHARED, base_of, references_of, shared_form
 from pipelinelib.stats.samples import Samples
 from pipelinelib.stats.significance import holm
 
@@ -65,6 +65,12 @@ def overlap_notes(keys: Mapping[str, dict[str, NDArray]]) -> dict[tuple[str, str
     return notes
 
 
+def origin(method: str) -> str:
+    """Its key in `overlap_notes`. All that were evolved on the other collections share one."""
+    is_shared = method.endswith(shared_form("")) and not method.startswith(CHAMPION)
+    return SHARED if is_shared else base_of(method)
+
+
 def compare(
     samples: Samples,
     confidence: float,
@@ -80,8 +86,8 @@ def compare(
             theirs = samples.values.get((collection, reference, measure))
             if theirs is None or reference == method:
                 continue
-            note = notes.get((collection, base_of(method)), "")
-            note = note or notes.get((collection, base_of(reference)), "")
+            note = notes.get((collection, origin(method)), "")
+            note = note or notes.get((collection, origin(reference)), "")
             test = samples.test(key, reference, confidence)
             gain = 100 * (values.mean() / theirs.mean() - 1) if theirs.any() else np.nan
             outcome = [None if note else getattr(test, column) for column in TEST_COLUMNS]

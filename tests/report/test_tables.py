@@ -3,12 +3,13 @@ import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
 from pipelinelib.credibility.names import read_formula
 from pipelinelib.files.spreadsheet import read_csv
-from pipelinelib.report.published import PUBLISHED
+from pipelinelib.report.published import PRINTED_CHAMPIONS, PUBLISHED
 from pipelinelib.report.render import markdown, save_tables
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.table import Formula, Score, Table
@@ -103,3 +104,30 @@ def test_claims_are_judged_from_the_scores():
         "7",
         "0",
     ]
+
+
+def test_the_printed_champions_are_judged_apart_from_ours():
+    scores = {
+        (collection, method, measure): np.full(10, figure)
+        for collection in PUBLISHED
+        for method, figure in ({"nb": 0.5} | dict.fromkeys(PRINTED_CHAMPIONS, 0.6)).items()
+        for measure in ("micro_f1", "macro_f1")
+    }
+    scores["20ng", "printed:acm", "micro_f1"] -= 0.2
+    figures, claims = replication_tables([scores], OUTLINE)
+    assert ["20ng", "printed:acm", 84.98, pytest.approx(40)] in [row[:4] for row in figures.rows]
+    assert [row[1:4] for row in claims.rows] == [["holds", 8, 8], ["does not hold", 24, 23]]
+
+
+def test_the_overlap_of_errors_is_of_the_documents_that_both_factors_judge(finished):
+    values = pd.read_parquet(finished.results / "metrics/linked/validation_links.parquet")
+    by_document = values.groupby("id")
+    judged = by_document.Authors.apply(lambda own: (own == own.max()).sum() == 1)
+    wrong = [
+        values.is_true[by_document[name].idxmax()[judged]].to_numpy() == 0
+        for name in ("Content", "Authors")
+    ]
+    table = pd.read_csv(finished.results / "tables/factor_errors.csv", index_col="Factors")
+    row = table.loc["Content and Authors"]
+    assert row["Documents"] == judged.sum() < len(judged)
+    assert row["Both wrong"] == pytest.approx(100 * np.mean(wrong[0] & wrong[1]))
