@@ -32,6 +32,8 @@ include: "rules/encoders.smk"
 include: "rules/metrics.smk"
 include: "rules/evolution.smk"
 include: "rules/validation.smk"
+include: "rules/links.smk"
+include: "rules/svm.smk"
 include: "rules/statistics.smk"
 include: "rules/multi_label.smk"
 include: "rules/models.smk"
@@ -46,7 +48,7 @@ rule all:
     """The whole study."""
     input:
         REPORT,
-        in_every_run(PAPER_TABLES, SURVEY_TABLES, SET_TABLES, REPLICATION_TABLES, PROVENANCE),
+        in_every_run(PAPER_TABLES, SURVEY_TABLES, CONTROL_TABLES, SHARED_SVMS, SET_TABLES, REPLICATION_TABLES, PROVENANCE),
         SEEDS,
         EXPERIMENT_TABLES,
         expand([MODEL, PREDICTIONS, SUSPECTS], name=study.names),
@@ -64,7 +66,7 @@ rule scores:
     """Those tables, and the scores and tests of the slower methods too."""
     input:
         rules.tables.input,
-        in_every_run(SURVEY_TABLES, SET_TABLES),
+        in_every_run(SURVEY_TABLES, CONTROL_TABLES, SHARED_SVMS, SET_TABLES),
         EXPERIMENT_TABLES,
 
 
@@ -77,7 +79,7 @@ rule multi_label:
 
 onsuccess:
     # A narrower target must not leave yesterday's report beside today's tables.
-    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "score_label_sets", "label_set_tables", "experiments", "report_page"]
+    summaries = ["replication", "score_all", "compare_all", "measures", "survey_tables", "control_tables", "score_label_sets", "label_set_tables", "experiments", "report_page"]
     summaries += ["paper_tables", "gather_seeds"] * bool(study.seeds)
     hooks.withdraw_outdated(workflow, [getattr(rules, name) for name in summaries], {"", *study.runs})
     comparisons = hooks.up_to_date(workflow, in_every_run(COMPARISONS)) or hooks.up_to_date(workflow, in_every_run(TABLE_COMPARISONS))

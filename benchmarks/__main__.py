@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import (
     accuracy,
     commands,
+    default_formula,
     encoders,
     library,
     loop,
@@ -48,6 +49,9 @@ ON_REQUEST = {
     "text_only": accuracy.text_only,
     "promises": promises.promises,
     "transfer": accuracy.transfer,
+    "svm_transfer": accuracy.svm_transfer,
+    "find_default": default_formula.find_default,
+    "check_default": default_formula.check_default,
 }
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
@@ -55,7 +59,11 @@ parser.add_argument(
     "sections", nargs="*", help=f"default: {', '.join(SPEED)}; also {', '.join(ON_REQUEST)}"
 )
 parser.add_argument(
-    "--study", type=Path, help="a finished study's results, whose collections are used too"
+    "--study",
+    type=Path,
+    nargs="+",
+    default=[],
+    help="finished studies' results, whose collections are used too",
 )
 parser.add_argument("--only", nargs="+", help="names of the collections or tasks to use")
 parser.add_argument("--tasks", type=Path, help="a folder of NAME-train.csv.gz and NAME-test.csv.gz")

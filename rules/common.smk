@@ -2,7 +2,8 @@
 
 from pipelinelib.corpus.source import Reading
 from pipelinelib.credibility.names import FEATURE_TERMINALS
-from pipelinelib.methods import CHAMPION, CREDENCE, ENCODER_LR, FEWEST_RANKED, SHARED
+from pipelinelib.methods import CHAMPION, CREDENCE, ENCODER_LR, FEWEST_RANKED, SHARED, shared_form
+from pipelinelib.report.published import PRINTED_CHAMPIONS
 from pipelinelib.workflow.code import code_hash, dependencies
 from pipelinelib.workflow.fingerprints import digest, fingerprint
 from pipelinelib.workflow.recipes import SPECIAL, Json, Script, needs, plain_path
@@ -27,7 +28,12 @@ def terminals_of(wildcards):
 
 
 def settings_of(wildcards):
-    return study.search(wildcards.search) if wildcards.get("search") else study.evolution
+    return study.all_searches[wildcards.search] if wildcards.get("search") else study.evolution
+
+
+def searches_for(classifier):
+    """Their names, as a wildcard's pattern."""
+    return "|".join(re.escape(name) for name, one in study.all_searches.items() if one.classifier == classifier) or "(?!)"
 
 
 def own_metrics_of(wildcards):

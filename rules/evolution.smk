@@ -1,6 +1,6 @@
 # Credibility functions, from the evolution half alone.
 
-LARGEST_BUDGET = max(one.population * one.generations for one in (study.evolution, *map(study.search, study.searches)))
+LARGEST_BUDGET = max(one.population * one.generations for one in (study.evolution, *study.all_searches.values()))
 
 
 rule compile:
@@ -64,6 +64,8 @@ rule evolve:
 use rule evolve as search with:
     output:
         function=SEARCHED,
+    wildcard_constraints:
+        search=searches_for("nb"),
     log: run_log_of("evolve/{name} search {search}")
 
 

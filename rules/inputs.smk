@@ -123,7 +123,7 @@ def formula_predictions(name):
         *for_each(OF_SHARED, [name] * study.transfer),
         *filled(OF_FORMULA, name=name, formula=sorted(study.formulas)),
         *filled(OF_TERMINAL, name=name, formula=sorted(study.terminals)),
-        *filled(OF_SEARCH, name=name, search=sorted(study.searches)),
+        *filled(OF_SEARCH, name=name, search=study.searches_on(name, "nb")),
     ]
 
 
@@ -131,8 +131,15 @@ def all_predictions(name):
     return [
         *formula_predictions(name),
         *filled(OF_CLASSIFIER, name=name, method=study.classifiers(name)),
+        *filled(OF_SEARCH, name=name, search=study.searches_on(name, "svm", "links")),
+        *filled(OF_SHARED_SVM, name=name, search=study.searches_on(name, "svm") * study.transfer),
         *filled(OF_BASELINE, name=name, method=sorted(baseline.name for baseline in study.baselines)),
     ]
+
+
+def searched_functions(*classifiers, among=study.all_searches):
+    searches = {name: [one for one in study.searches_on(name, *classifiers) if one in among] for name in study.names}
+    return [file for name in searches for file in filled(SEARCHED, name=name, search=searches[name])]
 
 
 def every(predictions, names=study.names):

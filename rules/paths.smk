@@ -38,6 +38,10 @@ FACTORS = under("{run}factors/{name}.parquet")
 KERNELS = under(".receipts/compiled")
 FUNCTION = under("{run}functions/{name}.json")
 SEARCHED = under("{run}functions/searches/{search}/{name}.json")
+LINK_VALUES = under("{run}metrics/{name}/{half}_links.parquet")
+SVM_WITHOUT = under("{run}functions/shared/{search}/without.{name}.json")
+SVM_BY_ALL = under("{run}functions/shared/{search}/all.json")
+SHARED_SVMS = filled(SVM_BY_ALL, search=study.searches_on(study.names[0], "svm") * study.transfer)
 SHARED_WITHOUT = under("{run}functions/shared/without.{name}.json")
 SHARED_BY_ALL = under("{run}functions/shared/all.json")
 SHARED_FUNCTIONS = [*filled(SHARED_WITHOUT, name=study.names), SHARED_BY_ALL] * study.transfer
@@ -46,6 +50,7 @@ OF_SHARED = under("{run}folds/{name}/shared.parquet")
 OF_FORMULA = under("{run}folds/{name}/formula.{formula}.parquet")
 OF_TERMINAL = under("{run}folds/{name}/terminal.{formula}.parquet")
 OF_SEARCH = under("{run}folds/{name}/search.{search}.parquet")
+OF_SHARED_SVM = under("{run}folds/{name}/shared.{search}.parquet")
 OF_CLASSIFIER = under("{run}folds/{name}/classifier.{method}.parquet")
 OF_BASELINE = under("{run}folds/{name}/baseline.{method}.parquet")
 SET_SPLITS = under("{run}collections/{name}/multi_label_splits.parquet")
@@ -80,7 +85,9 @@ SET_TABLES = filled(TABLE, table=["multi_label", "multi_label_measures", "multi_
 REPLICATION_TABLES = filled(TABLE, table=["replication", "claims"] * study.replication, ending=ENDINGS)
 GATHERED = under("seeds/{table}.{ending}")
 SEED_TABLES = filled(GATHERED, table=["means", *["replication", "claims"] * study.replication] * bool(study.seeds), ending=ENDINGS)
-SEARCHED_FUNCTIONS = filled(SEARCHED, search=sorted(study.searches), name=study.names)
+LINKED = [name for name in study.names if study.searches_on(name, "links")]
+HAS_CONTROLS = any(study.searches_on(name, "svm", "links") for name in study.names)
+CONTROL_TABLES = filled(TABLE, table=[*["controls", "formulas"] * HAS_CONTROLS, *["factor_errors"] * bool(LINKED)], ending=ENDINGS)
 EXPERIMENTS = [*["searches"] * bool(study.searches or study.terminals), *["compared"] * bool(study.statistics.compare)]
 EXPERIMENT_TABLES = expand(GATHERED if study.seeds else TABLE, run="", table=EXPERIMENTS, ending=ENDINGS)
 EXPERIMENT_FIGURES = expand(GATHERED if study.seeds else FIGURE, table=["searches"] * bool(study.searches), ending=["svg", "pdf"])
@@ -93,6 +100,7 @@ wildcard_constraints:
     run=r"(?:seed--?\d+/)?",
     name="|".join(map(re.escape, study.names)),
     source="|".join(map(re.escape, study.names)),
+    half="evolution|validation",
     formula="[^/]+",
     method="[^/]+",
     search="[^/]+",

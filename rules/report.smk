@@ -7,7 +7,7 @@ rule paper_tables:
         comparisons=TABLE_COMPARISONS,
         functions=for_each(FUNCTION),
         shared=SHARED_FUNCTIONS,
-        searched=SEARCHED_FUNCTIONS,
+        searched=searched_functions("nb"),
         splits=for_each(SPLITS),
         test_sets=for_each(TEST_ACCOUNT, FIXED),
     output:
@@ -59,12 +59,38 @@ rule survey_tables:
         """
 
 
+rule control_tables:
+    """The evolved links and SVMs beside their controls, and how far the factors' errors overlap."""
+    input:
+        comparisons=COMPARISONS,
+        searched=searched_functions("svm", "links"),
+        link_values=filled(LINK_VALUES, name=LINKED, half="validation"),
+    output:
+        tables=reported(CONTROL_TABLES, "Tables"),
+    params:
+        script=script("controls"),
+        study=outline_of(),
+    log: run_log_of("controls/all")
+    conda: ENVIRONMENT
+    resources: **needs()
+    shell:
+        r"""
+        {params.script} \
+            --study {params.study:q} \
+            --comparisons {input.comparisons:q} \
+            --searched {input.searched:q} \
+            --link-values {input.link_values:q} \
+            --tables {output.tables:q} \
+            2> {log:q}
+        """
+
+
 rule experiments:
     """The searches side by side, how they converge, and the pairs of methods that were chosen."""
     input:
         comparisons=in_every_run(TABLE_COMPARISONS if study.compares_quick_methods else COMPARISONS),
         functions=in_every_run(for_each(FUNCTION)),
-        searched=in_every_run(SEARCHED_FUNCTIONS),
+        searched=in_every_run(searched_functions("nb", "svm", "links", among=study.searches)),
     output:
         tables=reported(EXPERIMENT_TABLES, "Tables"),
         figures=reported(EXPERIMENT_FIGURES, "Figures"),
@@ -114,7 +140,8 @@ rule report_page:
         comparisons=in_every_run(COMPARISONS),
         functions=in_every_run(for_each(FUNCTION)),
         shared=in_first_run(SHARED_FUNCTIONS),
-        searched=in_every_run(SEARCHED_FUNCTIONS),
+        searched=in_every_run(searched_functions("nb", "svm", "links")),
+        link_values=in_first_run(filled(LINK_VALUES, name=LINKED, half="validation")),
         test_sets=for_each(TEST_ACCOUNT, FIXED),
         tested=in_first_run(every(all_predictions, FIXED)),
         splits=in_first_run(for_each(SPLITS)),
@@ -143,6 +170,7 @@ rule report_page:
             --shared {input.shared:q} \
             --searched {input.searched:q} \
             --test-sets {input.test_sets:q} \
+            --link-values {input.link_values:q} \
             --tested {input.tested:q} \
             --splits {input.splits:q} \
             --scores {input.scores:q} \

@@ -18,6 +18,7 @@ rule apply_champion:
         script=script_with_own_metrics("apply_champion"),
         method=lambda wildcards: CHAMPION + wildcards.source,
         controls=lambda wildcards: "--with-controls" if wildcards.source == wildcards.name else "",
+        printed=lambda wildcards: Json(PRINTED_CHAMPIONS if study.replication and wildcards.get("source") == wildcards.name else {}),
         factor_names=lambda wildcards: study.collection(wildcards.name).factors,
         classifier=Json(study.classifier),
         own_metrics=own_metrics_of,
@@ -30,6 +31,7 @@ rule apply_champion:
             --name {wildcards.name:q} \
             --method {params.method:q} {params.controls} \
             --function {input.function:q} \
+            --printed {params.printed:q} \
             --documents {input.documents:q} \
             --splits {input.splits:q} \
             --metrics {input.metrics:q} \
@@ -73,6 +75,8 @@ use rule apply_champion as apply_search with:
         factors=graph_factors,
     output:
         predictions=OF_SEARCH,
+    wildcard_constraints:
+        search=searches_for("nb"),
     params:
         method="{search}",
         controls="",

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from pipelinelib.bayes.stored import StoredFolds
 from pipelinelib.evolve.champion import Search
-from pipelinelib.evolve.settings import Evolution
+from pipelinelib.evolve.settings import NamedSearch
 from pipelinelib.files.json_files import write_json
 from pipelinelib.randomness import stream_seed
 from pipelinelib.workflow.script import Json, Output, run
@@ -38,7 +38,7 @@ def main(
     seeds = [stream_seed(seed, *names, "evolve", fold) for fold in range(stored[0].half.folds)]
     evaluators = [folds.evaluator for folds in stored]
     title = f"evolving on {', '.join(names)}"
-    search = Search(evaluators, seeds, Evolution.checked(evolution), threads, title)
+    search = Search(evaluators, seeds, NamedSearch.checked(evolution), threads, title)
     write_json(function, {"evolved_on": names} | search.run())
 
 

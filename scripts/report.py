@@ -16,6 +16,7 @@ def main(
     searched: list[Path],
     test_sets: list[Path],
     tested: list[Path],
+    link_values: list[Path],
     splits: list[Path],
     scores: Path,
     measures: Path,

@@ -1,21 +1,19 @@
-"""A study's settings, validated once when the Snakefile loads."""
+"""What a study consists of: its seeds, its methods, and which of them are compared."""
 
-from collections import Counter
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from functools import cached_property
+from typing import Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
+from pydantic import model_validator
 
 from pipelinelib import methods
-from pipelinelib.corpus.source import Collection, Name
-from pipelinelib.credibility.names import TERMINALS, read_formula
+from pipelinelib.credibility.names import LINK_TERMINALS, SVM_TERMINALS, TERMINALS, read_formula
 from pipelinelib.errors import InputError, suggestion
-from pipelinelib.evolve.settings import Evolution
+from pipelinelib.evolve.settings import Evolution, NamedSearch
 from pipelinelib.files.request import COUNTED_FORMATS
 from pipelinelib.formula.tree import terminal_leaves
-from pipelinelib.settings import LocalPath, Settings, as_several
-from pipelinelib.workflow.own_methods import Baseline, OwnMetric, TerminalName
+from pipelinelib.report.published import PRINTED_CHAMPIONS
+from pipelinelib.workflow.settings import StudySettings
 
 OUTLINED = (
     "seed",
@@ -29,102 +27,23 @@ OUTLINED = (
 )
 
 
-class Split(Settings):
-    folds: int = Field(10, ge=2, le=1000)
-    duplicates: Literal["once", "keep"] = "once"
-    min_class_size: int | None = Field(None, ge=1)
-
-
-class Metrics(Settings):
-    definitions: Literal["textbook", "authors"] = "textbook"
-
-
-class Classifier(Settings):
-    scale: float = Field(10.0, ge=1e-9, le=1e9)
-    unseen_terms: Literal["ignore", "count"] = "ignore"
-
-
-class Statistics(Settings):
-    confidence: float = Field(0.99, gt=0, lt=1)
-    compare: list[list[str]] = []
-
-    @field_validator("compare", mode="before")
-    @classmethod
-    def _are_pairs(cls, given: Any) -> Any:
-        for pair in as_several(given):
-            if not isinstance(pair, list | tuple) or len(pair) != 2 or pair[0] == pair[1]:
-                raise ValueError(f"list pairs of different methods, as in [[a, b]], not {pair!r}.")
-        return given
-
-
-class Measures(Settings):
-    beta: float = Field(1.0, gt=0, le=1000)
-
-
-class Study(Settings):
-    seed: int = 0
-    seeds: Annotated[list[int], BeforeValidator(as_several)] = []
-    results: LocalPath = "results"
-    mirror: LocalPath | None = None
-    collections: Annotated[
-        list[Collection],
-        Field(min_length=1),
-        AfterValidator(lambda c: sorted(c, key=lambda c: c.name)),
-    ]
-    split: Split = Split()
-    metrics: Metrics = Metrics()
-    classifier: Classifier = Classifier()
-    evolution: Evolution = Evolution()
-    searches: dict[Name, dict[str, Any] | None] = {}
-    terminals: dict[TerminalName, OwnMetric] = {}
-    statistics: Statistics = Statistics()
-    measures: Measures = Measures()
-    formulas: dict[Name, str] = {}
-    baselines: list[Baseline] = []
-    transfer: bool = False
-    replication: bool = False
-
-    @model_validator(mode="after")
-    def _names_differ(self) -> Self:
-        """Ignoring case, since names become file names."""
-        own = [*self.formulas, *self.searches, *self.terminals]
-        own += [b.name for b in self.baselines if b.name != b.estimator]
-        for name in own:
-            if name.casefold() in map(str.casefold, methods.BUILT_IN):
-                raise ValueError(f"{name!r} is a built-in method, so give yours another name.")
-        groups = {
-            "collections": self.names,
-            "formulas and baselines": [*self.formulas, *(b.name for b in self.baselines)],
-            "searches": list(self.searches),
-            "terminals": list(self.terminals),
-        }
-        for key, names in groups.items():
-            for name, times in Counter(map(str.casefold, names)).items():
-                if times > 1:
-                    raise ValueError(f"the name {name!r} is used {times} times in {key}.")
-        for name, times in Counter(own).items():
-            if times > 1:
-                raise ValueError(
-                    f"{name!r} names {times} methods, and each needs a name of its own."
-                )
-        if self.replication and any(collection.test for collection in self.collections):
-            raise ValueError(
-                "replication needs the paper's folds, so no collection may have `test`."
-            )
-        if self.transfer and len(self.collections) < 2:
-            raise ValueError("transfer needs at least two collections.")
-        return self
-
+class Study(StudySettings):
     @model_validator(mode="after")
     def _searches_make_sense(self) -> Self:
-        known = {*TERMINALS, *self.terminals}
-        self.evolution.check("evolution.", known, inherited=Evolution())
+        of_terms = {*TERMINALS, *self.terminals}
+        known = {"nb": of_terms, "svm": {*of_terms, *SVM_TERMINALS}, "links": {*LINK_TERMINALS}}
+        self.evolution.check("evolution.", of_terms, inherited=Evolution())
         for name, changes in self.searches.items():
+            where = f"searches.{name}"
+            search = self.all_searches[name]
             if not changes:
-                raise InputError(
-                    f"Setting searches.{name}: it sets nothing, so it would repeat gp."
-                )
-            self.search(name).check(f"searches.{name}.", known, inherited=self.evolution)
+                raise InputError(f"Setting {where}: it sets nothing, so it can have no effect.")
+            if name == methods.LINKS and search.classifier != "links":
+                raise InputError(f"Setting {where}: that name is for the search of the links.")
+            if not any(self.searches_on(other, search.classifier) for other in self.names):
+                raise InputError(f"Setting {where}: no collection has links or a venue.")
+            usual = NamedSearch.usual(search.classifier, self.evolution)
+            search.check(f"{where}.", known[search.classifier], inherited=usual)
         return self
 
     @model_validator(mode="after")
@@ -152,23 +71,6 @@ class Study(Settings):
                 raise InputError(f"Setting statistics.compare: no collection has both of {pair}.")
         return self
 
-    @model_validator(mode="after")
-    def _corrections_are_no_results(self) -> Self:
-        for path in (path for collection in self.collections for path in collection.corrections):
-            if Path(path).resolve().parent == Path(self.results, "suspects").resolve():
-                raise ValueError(
-                    f"{path} is made again by every run. Copy it out of the results, and name the "
-                    "copy in `corrections`."
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _seeds_differ(self) -> Self:
-        for seed, times in Counter(self.seeds).items():
-            if times > 1:
-                raise InputError(f"Setting seeds: {seed} is listed {times} times.")
-        return self
-
     @property
     def runs(self) -> list[str]:
         """The folder of each seed's results, inside `results`. A lone seed needs none."""
@@ -179,20 +81,27 @@ class Study(Settings):
         seed = int(run.removeprefix("seed-").removesuffix("/")) if run else self.seed
         return self.model_copy(update={"seed": seed, "seeds": []})
 
-    @property
-    def names(self) -> list[str]:
-        return [collection.name for collection in self.collections]
+    @cached_property
+    def all_searches(self) -> dict[str, NamedSearch]:
+        """All the settings of each of `searches`, and of the one that links always get."""
+        given = {methods.LINKS: None} | self.searches
+        found = {}
+        for name in sorted(given):
+            changes = given[name] or {}
+            classifier = changes.get("classifier", "links" if name == methods.LINKS else "nb")
+            where = f"searches.{name}"
+            kind = NamedSearch.checked({"classifier": classifier}, where).classifier
+            usual = NamedSearch.usual(kind, self.evolution)
+            found[name] = NamedSearch.checked(usual.model_dump() | changes, where)
+        return found
 
-    def collection(self, name: str) -> Collection:
-        return self.collections[self.names.index(name)]
-
-    def baseline(self, name: str) -> Baseline | None:
-        return next((baseline for baseline in self.baselines if baseline.name == name), None)
-
-    def search(self, name: str) -> Evolution:
-        """All the settings of one of `searches`."""
-        settings = self.evolution.model_dump() | (self.searches[name] or {})
-        return Evolution.checked(settings, f"searches.{name}")
+    def searches_on(self, name: str, *classifiers: str) -> list[str]:
+        """The searches for these classifiers that a collection has the data for."""
+        collection = self.collection(name)
+        possible = set(classifiers) - (
+            set() if collection.factors or collection.venue else {"links"}
+        )
+        return [title for title, one in self.all_searches.items() if one.classifier in possible]
 
     def formula(self, method: str) -> str:
         """Of one of `formulas` or `terminals`."""
@@ -210,34 +119,56 @@ class Study(Settings):
         """Those of naive Bayes, which the target `tables` has."""
         champions = [methods.CHAMPION + source for source in self.names]
         built_in = [*methods.CONTROLS, *methods.PLAIN_METRICS, *champions]
-        built_in += [methods.SHARED] * self.transfer
+        built_in += [methods.SHARED] * self.transfer + [*PRINTED_CHAMPIONS] * self.replication
         return [
             methods.with_factors(method, used)
-            for method in (*built_in, *self.formulas, *self.terminals, *self.searches)
+            for method in (
+                *built_in,
+                *self.formulas,
+                *self.terminals,
+                *self.searches_on(name, "nb"),
+            )
             for used in methods.factor_sets(self.collection(name).factors)
         ]
 
     def all_methods(self, name: str) -> list[str]:
         baselines = [baseline.name for baseline in self.baselines]
-        return [*self.quick_methods(name), *self.classifiers(name), *baselines]
+        evolved = self.searches_on(name, "svm", "links") + self.shared_svms(name)
+        controls = map(methods.control_of, evolved)
+        return [*self.quick_methods(name), *self.classifiers(name), *baselines, *evolved, *controls]
+
+    def shared_svms(self, name: str) -> list[str]:
+        return list(map(methods.shared_form, self.searches_on(name, "svm") * self.transfer))
+
+    def rivals(self, name: str) -> dict[str, list[str]]:
+        """What each search is tested against on a collection. The last is the one to beat."""
+        factors = self.collection(name).factors
+        champion = methods.CHAMPION + name
+        rivals = {search: [champion] for search in self.searches_on(name, "nb")}
+        for search in self.searches_on(name, "links"):
+            svm = methods.LINKED_SVM if factors else "svm"
+            rivals[search] = [
+                methods.control_of(search),
+                methods.with_factors(champion, factors),
+                svm,
+            ]
+        for search in self.searches_on(name, "svm") + self.shared_svms(name):
+            rivals[search] = [methods.control_of(search), "svm"]
+        return rivals
 
     def pairs(self, name: str) -> list[list[str]]:
         """The methods to test against each other on a collection, beside the usual pairs."""
-        pairs = [
-            [method, methods.OWN_CHAMPION] for method in sorted([*self.terminals, *self.searches])
-        ]
+        pairs = [[terminal, methods.OWN_CHAMPION] for terminal in sorted(self.terminals)]
+        pairs += [[search, rival] for search, own in self.rivals(name).items() for rival in own]
         pairs += self.statistics.compare
         return [[methods.on_collection(method, name) for method in pair] for pair in pairs]
 
     @property
     def compares_quick_methods(self) -> bool:
-        """Whether the searches and the chosen pairs need none of the slower methods."""
-        return all(
-            method in self.quick_methods(name) or method not in self.all_methods(name)
-            for name in self.names
-            for pair in self.pairs(name)
-            for method in pair
-        )
+        """Whether the user's searches and chosen pairs need none of the slower methods."""
+        named = [*self.searches, *(method for pair in self.statistics.compare for method in pair)]
+        slow = (set(self.all_methods(name)) - set(self.quick_methods(name)) for name in self.names)
+        return set().union(*slow).isdisjoint(named)
 
     def classifiers(self, name: str) -> list[str]:
         """The slower methods that every study has."""
@@ -255,10 +186,12 @@ class Study(Settings):
                     "factors": c.factors,
                     "synthetic": bool(c.generate),
                     "fixed_test": bool(c.test),
+                    "rivals": self.rivals(c.name),
                 }
                 for c in self.collections
             },
             "formulas": dict(sorted(self.formulas.items())),
             "terminals": self.own_metrics(self.terminals),
             "searches": {name: self.searches[name] for name in sorted(self.searches)},
+            "search_classifiers": {name: one.classifier for name, one in self.all_searches.items()},
         } | self.model_dump(include={*OUTLINED, *more})

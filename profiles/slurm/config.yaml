@@ -27,6 +27,7 @@ groups:
   compare_all: survey
   measures: survey
   survey_tables: survey
+  control_tables: survey
 group-components:
   apply: 8
 

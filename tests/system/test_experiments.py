@@ -144,3 +144,41 @@ def test_a_faulty_metric_stops_the_run_with_its_cause(study):
     (study.folder / "mine.py").write_text("def rf(c):\n    return -c.D\n")
     said = study.attempt("tables").stdout
     assert "terminals.RF: mine.rf gives -1 where" in said and "Traceback" not in said
+
+
+def test_evolved_links_and_svms_see_no_validation_document(tmp_path):
+    study = Checkout.fresh(tmp_path / "study")
+    (study.folder / "mine.py").write_text(METRIC)
+    linked, plain = TINY["collections"]
+    searches = {
+        "gp_svm": {"classifier": "svm", "terminals": ["RF", "Relief"]},
+        "paper_factors": {"classifier": "links", "only": ["Content", "Citations", "Authors"]},
+    }
+    study.configure(collections=[linked | {"venue": "year"}, plain], transfer=True)
+    study.configure(searches=searches, terminals={"RF": "mine.rf"})
+    assert not [job for job in study.planned("tables") if "search" in job]
+    study.run()
+    controls = pd.read_csv(study.results / "tables/controls.csv")
+    assert set(controls.query("Collection == 'plain'").Search) == {"gp_svm", "gp_svm:others"}
+    assert set(controls.query("Search == 'gp_links'").Against) == {
+        "gp_links:control",
+        "gp:linked+citations+authors",
+        "svm+citations+authors",
+    }
+    assert "Content and Venue" in (study.results / "tables/factor_errors.md").read_text()
+    for number in range(1, 8):
+        table = (study.results / f"tables/table{number}.md").read_text()
+        assert not any(name in table for name in ("gp_links", *searches))
+    shared = study.results / "functions/shared/gp_svm/without.linked.json"
+    assert json.loads(shared.read_text())["evolved_on"] == ["plain"]
+
+    before = study.hashes("functions")
+    splits = pd.read_parquet(study.results / "collections/linked/splits.parquet")
+    validation = set(splits.query("half == 'validation'").id)
+    rows = read_table(study.folder / "linked.csv")
+    for row, other in zip(rows, papers(9, 120), strict=True):
+        if row["id"] in validation:
+            row |= {"text": f"aaa {other['text']}", "authors": other["authors"], "year": 1990}
+    write_table(study.folder / "linked.csv", rows)
+    assert "evolve linked search gp_links" in study.run("scores")
+    assert study.hashes("functions") == before

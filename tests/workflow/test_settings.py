@@ -69,6 +69,13 @@ def test_nested_values_from_the_command_line_are_converted():
         ({"searches": {"a": {"max_depth": 1, "operators": "log"}}}, "a.operators: .* no effect"),
         ({"searches": {"a": {"populaton": 5}}}, "searches.a: unknown key.*'population'"),
         ({"searches": {"a": {"population": 1}}}, "searches.a.population: Input should"),
+        ({"evolution": {"classifier": "svm"}}, "evolution: unknown key 'classifier'"),
+        ({"searches": {"a": {"classifier": "knn"}}}, "searches.a.classifier: Input should be"),
+        ({"searches": {"a": {"classifier": "svm", "champion": "own_fold"}}}, "no effect"),
+        ({"searches": {"a": {"classifier": "svm", "constants": False}}}, "refinement needs"),
+        ({"searches": {"a": {"terminals": ["IDF"]}}}, "'IDF' is not a terminal"),
+        ({"searches": {"gp_links": {"population": 5}}}, "no collection has links"),
+        ({"collections": [ONE | {"venue": "Label"}]}, "venue is the column of labels"),
         ({"searches": {"a": None}}, "sets nothing"),
         ({"searches": {"gp": {"population": 5}}}, "'gp' is a built-in method"),
         ({"searches": {"a": {"population": 5}}, "formulas": {"a": "IG"}}, "'a' names 2 methods"),
@@ -93,8 +100,11 @@ def test_a_search_starts_from_the_settings_of_evolution():
         {"collections": [ONE], "terminals": {"RF": "m.f"}}
         | {"evolution": evolution, "searches": searches}
     )
-    assert study.search("a").changes_from(study.evolution) == {"population": 5}
-    assert study.search("b").leaves == ["IG", "RF"] and "RF" not in study.evolution.leaves
+    assert study.all_searches["a"].changes_from(study.evolution) == {
+        "population": 5,
+        "classifier": "nb",
+    }
+    assert study.all_searches["b"].leaves == ["IG", "RF"] and "RF" not in study.evolution.leaves
 
 
 def test_the_conda_environment_has_the_same_pins():

@@ -36,7 +36,10 @@ def test_the_tables_have_the_papers_rows(finished):
         "svm",
         "svm+citations+authors",
         "credence",
+        "gp_links",
+        "gp_links:control",
     }
+    assert "gp_links" not in set(scores.query("collection == 'plain'").method)
 
 
 def test_a_champions_text_scores_its_recorded_fitness(finished):
