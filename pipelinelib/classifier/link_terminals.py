@@ -10,8 +10,9 @@ from pipelinelib.bayes.evaluator import Evaluator
 from pipelinelib.classifier.examples import Examples
 from pipelinelib.classifier.graph import Links
 from pipelinelib.classifier.lesson import Lesson
-from pipelinelib.classifier.voters import overlap_factor
-from pipelinelib.classifier.weighting import Block
+from pipelinelib.classifier.scorers import total_score
+from pipelinelib.classifier.voters import Bayes, overlap_factor
+from pipelinelib.classifier.weighting import Block, Blocks, sublinear
 from pipelinelib.corpus.label_sets import as_matrix
 from pipelinelib.corpus.stored import Half
 from pipelinelib.credibility.factors import STRENGTH, GraphFactors, log_factor
@@ -29,6 +30,11 @@ TERMINAL_OF_BLOCK = {
     "coauthors": "Coauthors",
     "venue": "Venue",
 }
+LEAST_SIMILARITY = 0.001  # so that a class with no word in common is not ruled out
+
+
+class ReferenceBayes(Bayes):
+    blocks = ("references",)
 
 
 def fold_terminals(
@@ -54,19 +60,33 @@ def fold_terminals(
     if venues := sorted(set(filter(None, columns.get("venue", ())))):
         numbers = {venue: number for number, venue in enumerate(venues)}
         blocks["venue"] = Block.of(incidence(([venue] for venue in columns["venue"]), numbers))
-    blocks = {name: block for name, block in blocks.items() if name in TERMINAL_OF_BLOCK}
+    blocks["terms"] = Block.of(sublinear(half.X))
     members = as_matrix(half.y, shape[1])
     lesson = Lesson(blocks, np.flatnonzero(~is_tested), members, np.ones(len(half.y)), {}, 1)
-    for name, block in blocks.items():
-        factor = overlap_factor(lesson, name)
-        overlap = factor.credibility.score(block[np.flatnonzero(is_tested)])
-        terminal = TERMINAL_OF_BLOCK[name]
-        logs[terminal] = log_factor(overlap)
-        if f"{terminal}Share" in logs:
-            # A large class overlaps with everything, so this goes by overlap per document.
-            evened = STRENGTH * ratio(overlap, np.exp(logs["Prior"]))
-            logs[f"{terminal}Share"] = np.log1p(evened / (1 + evened.sum(axis=1, keepdims=True)))
+    tested_blocks = {name: block[np.flatnonzero(is_tested)] for name, block in blocks.items()}
+    logs |= overlap_logs(lesson, tested_blocks, np.exp(logs["Prior"]))
+    if "references" in blocks:
+        evidence = total_score(ReferenceBayes().fit(lesson), tested_blocks)
+        logs["References"] = evidence - evidence.max(axis=1, keepdims=True)
     return {name: bounded(np.exp(values)) for name, values in logs.items()}
+
+
+def overlap_logs(lesson: Lesson, blocks: Blocks, prior: NDArray) -> dict[str, NDArray]:
+    """A large class overlaps with everything, so some of these divide by the class's share."""
+
+    def overlap(block: str) -> NDArray:
+        return overlap_factor(lesson, block).credibility.score(blocks[block])
+
+    similarity = ratio(overlap("terms"), prior) + LEAST_SIMILARITY
+    logs = {"Similarity": np.log(similarity / similarity.max(axis=1, keepdims=True))}
+    for block in blocks.keys() & TERMINAL_OF_BLOCK.keys():
+        terminal = TERMINAL_OF_BLOCK[block]
+        values = overlap(block)
+        logs[terminal] = log_factor(values)
+        if f"{terminal}Share" in LINK_TERMINALS:
+            evened = STRENGTH * ratio(values, prior)
+            logs[f"{terminal}Share"] = np.log1p(evened / (1 + evened.sum(axis=1, keepdims=True)))
+    return logs
 
 
 def text_logs(bayes: Evaluator, content: Tree, shape: tuple[int, int]) -> dict[str, NDArray]:

@@ -20,7 +20,7 @@ SVM_TERMINALS = ("IDF", "Contrast", "Purity")
 # Of a document and a class, for a function that combines the factors.
 LINK_TERMINALS = (
     "Content", "Prior", "Citations", "Authors", "Amsler", "Coupling", "Cocitation", "Coauthors",
-    "Venue", "AmslerShare", "CoauthorsShare", "VenueShare",
+    "Venue", "AmslerShare", "CoauthorsShare", "VenueShare", "Similarity", "References",
 )  # fmt: skip
 
 TERMINALS = frozenset((*PAPER_TERMINALS, *FEATURE_TERMINALS))
