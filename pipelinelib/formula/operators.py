@@ -1,31 +1,22 @@
 """The operators of formulas. The parser, the kernel, the search and the typesetting read this."""
 
 from collections.abc import Callable
-from enum import IntEnum
 from typing import NamedTuple
 
 from pipelinelib.formula.arithmetic import Vector, bound, capped, log1p, raised
 
 
-class Shape(IntEnum):
-    """How an operation looks in print, which says where it needs brackets."""
-
-    INLINE = 0
-    STACKED = 1
-    CLOSED = 2
-
-
 class Operator(NamedTuple):
     """In a template, `$a` and `$b` are the bare operands. `$left` and `$right` are in brackets
-    where they need them, and `$base` unless it is closed."""
+    where they need them."""
 
     operands: int
     compute: Callable[..., Vector]  # from bounded operands to a bounded value
     sign: str  # in a drawn tree
     latex: str  # as running text
-    mathml: str
-    shape: Shape = Shape.CLOSED
+    html: str
     stacked_latex: str = ""  # for a small formula, if that differs
+    stacked_html: str = ""  # for where its last operand has nothing stacked in it
     precedence: int = 0  # of one that stands between its operands; the others are called by name
     groups_from_right: bool = False
 
@@ -36,8 +27,7 @@ OPERATORS = {
         compute=lambda a, b: capped(a + b),
         sign="+",
         latex="$left + $right",
-        mathml="<mrow>$left<mo>+</mo>$right</mrow>",
-        shape=Shape.INLINE,
+        html="$left + $right",
         precedence=1,
     ),
     "*": Operator(
@@ -45,8 +35,7 @@ OPERATORS = {
         compute=lambda a, b: bound(a * b),
         sign="×",
         latex=r"$left \times $right",
-        mathml="<mrow>$left<mo>×</mo>$right</mrow>",
-        shape=Shape.INLINE,
+        html="$left × $right",
         precedence=2,
     ),
     "/": Operator(
@@ -54,8 +43,7 @@ OPERATORS = {
         compute=lambda a, b: b.where(">", 0.0, bound(a / b), 0.0),
         sign="÷",
         latex=r"$left \mathbin{/} $right",
-        mathml="<mfrac>$a$b</mfrac>",
-        shape=Shape.STACKED,
+        html="$left / $right",
         stacked_latex=r"\frac{$a}{$b}",
         precedence=2,
     ),
@@ -64,9 +52,9 @@ OPERATORS = {
         compute=lambda a, b: bound(raised(a, b)),
         sign="↑",
         latex=r"$left \mathbin{\uparrow} $right",
-        mathml="<msup>$base$b</msup>",
-        shape=Shape.STACKED,
-        stacked_latex="{$base}^{$b}",
+        html="$left ↑ $right",
+        stacked_latex="{$left}^{$b}",
+        stacked_html="$left<sup>$b</sup>",
         precedence=3,
         groups_from_right=True,
     ),
@@ -75,7 +63,7 @@ OPERATORS = {
         compute=lambda a, b: a.smaller(b),
         sign="min",
         latex=r"\min($a, $b)",
-        mathml="<mrow><mi>min</mi><mo>(</mo>$a<mo>,</mo>$b<mo>)</mo></mrow>",
+        html="min($a, $b)",
         stacked_latex=r"\min\left($a, $b\right)",
     ),
     "max": Operator(
@@ -83,7 +71,7 @@ OPERATORS = {
         compute=lambda a, b: a.larger(b),
         sign="max",
         latex=r"\max($a, $b)",
-        mathml="<mrow><mi>max</mi><mo>(</mo>$a<mo>,</mo>$b<mo>)</mo></mrow>",
+        html="max($a, $b)",
         stacked_latex=r"\max\left($a, $b\right)",
     ),
     # ln(1 + x). Most terminals are below 1, where ln x would be negative.
@@ -92,7 +80,7 @@ OPERATORS = {
         compute=lambda a: bound(log1p(a)),
         sign="log",
         latex=r"\ln(1 + $left)",
-        mathml="<mrow><mi>ln</mi><mo>(</mo><mn>1</mn><mo>+</mo>$left<mo>)</mo></mrow>",
+        html="ln(1 + $left)",
         stacked_latex=r"\ln\left(1 + $left\right)",
     ),
     "sqrt": Operator(
@@ -100,7 +88,7 @@ OPERATORS = {
         compute=lambda a: a.square_root(),
         sign="√",
         latex=r"\surd($a)",
-        mathml="<msqrt>$a</msqrt>",
+        html="√($a)",
         stacked_latex=r"\sqrt{$a}",
     ),
 }

@@ -1,9 +1,10 @@
 """Formulas as mathematics, with every grouping kept."""
 
+from math import inf
 from string import Template
 from typing import NamedTuple
 
-from pipelinelib.formula.operators import OPERATORS, Shape
+from pipelinelib.formula.operators import OPERATORS
 from pipelinelib.formula.text import fold_tree
 from pipelinelib.formula.tree import Tree
 
@@ -13,51 +14,49 @@ LARGEST_STACKED = 15
 
 class Piece(NamedTuple):
     markup: str
-    shape: Shape
+    precedence: float = inf  # of its last operation; a leaf or a function never needs brackets
 
 
-def filled(template: str, operands: list[Piece], brackets: str, bare_from: Shape) -> str:
-    """`template` is as in `Operator`. An operand's shape must reach `bare_from` to go bare."""
-
-    def bracketed(piece: Piece, limit: Shape) -> str:
-        return piece.markup if piece.shape >= limit else brackets.format(piece.markup)
-
-    first = operands[0]
-    last = operands[-1]
+def filled(
+    template: str, operands: list[Piece], brackets: str, bare_from: tuple[float, float]
+) -> str:
+    """`template` is as in `Operator`. `bare_from` has the precedence that each side needs."""
+    sides = operands[0], operands[-1]
+    left, right = (
+        side.markup if side.precedence >= limit else brackets.format(side.markup)
+        for side, limit in zip(sides, bare_from, strict=True)
+    )
     return Template(template).substitute(
-        a=first.markup,
-        b=last.markup,
-        left=bracketed(first, bare_from),
-        right=bracketed(last, bare_from),
-        base=bracketed(first, Shape.CLOSED),
+        a=sides[0].markup, b=sides[1].markup, left=left, right=right
     )
 
 
 def to_latex(tree: Tree) -> str:
-    """For math mode."""
+    """For math mode, with every inner operation in brackets."""
     is_stacked = len(tree) <= LARGEST_STACKED
     brackets = r"\left({}\right)" if is_stacked else "({})"
 
     def leaf(text: str) -> Piece:
-        return Piece(r"\mathrm{" + text.replace("_", r"\_") + "}", Shape.CLOSED)
+        return Piece(r"\mathrm{" + text.replace("_", r"\_") + "}")
 
     def branch(name: str, operands: list[Piece]) -> Piece:
         operator = OPERATORS[name]
         template = (is_stacked and operator.stacked_latex) or operator.latex
-        return Piece(filled(template, operands, brackets, Shape.CLOSED), operator.shape)
+        return Piece(filled(template, operands, brackets, (inf, inf)), operator.precedence or inf)
 
     return fold_tree(tree, leaf, branch).markup
 
 
-def to_mathml(tree: Tree) -> str:
-    brackets = "<mrow><mo>(</mo>{}<mo>)</mo></mrow>"
-
-    def leaf(text: str) -> Piece:
-        tag = "mn" if text[0].isdigit() else "mtext"
-        return Piece(f"<{tag}>{text}</{tag}>", Shape.CLOSED)
+def to_html(tree: Tree) -> str:
+    """As running text, which breaks across lines and so never has to shrink."""
 
     def branch(name: str, operands: list[Piece]) -> Piece:
         operator = OPERATORS[name]
-        return Piece(filled(operator.mathml, operands, brackets, Shape.STACKED), operator.shape)
+        is_flat = "<sup>" not in operands[-1].markup
+        template = (is_flat and operator.stacked_html) or operator.html
+        # Operations are read from the left, so only one on the right needs brackets among equals.
+        own = operator.precedence
+        bare_from = own + operator.groups_from_right, own + 1
+        return Piece(filled(template, operands, "({})", bare_from), own or inf)
 
-    return f'<math displaystyle="true">{fold_tree(tree, leaf, branch).markup}</math>'
+    return fold_tree(tree, Piece, branch).markup

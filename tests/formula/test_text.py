@@ -9,7 +9,7 @@ from pipelinelib.errors import InputError
 from pipelinelib.formula.operators import PAPER_OPERATORS
 from pipelinelib.formula.text import to_text
 from pipelinelib.formula.tree import depth, subtree_end
-from pipelinelib.formula.typeset import to_latex
+from pipelinelib.formula.typeset import to_html, to_latex
 
 leaves = st.sampled_from([*PAPER_TERMINALS, "0", "1", "0.5", "2.", ".25", "1e-3", "37"])
 formulas = st.recursive(
@@ -90,6 +90,16 @@ def test_a_subtree_is_a_slice():
     assert (depth(tree), depth(("IG",))) == (3, 1)
     tree = read_formula("min(log(sqrt(IG)), AM)")
     assert tree[1 : subtree_end(tree, 1)] == read_formula("log(sqrt(IG))") and depth(tree) == 4
+
+
+@given(formulas)
+def test_the_page_shows_a_formula_that_reads_back_as_the_same_tree(text):
+    tree = read_formula(text)
+    shown = to_html(tree)
+    marks = {"×": "*", "↑": "**", "<sup>": "**(", "</sup>": ")", "√": "sqrt", "ln(1 + ": "log("}
+    for mark, typed in marks.items():
+        shown = shown.replace(mark, typed)
+    assert read_formula(shown) == tree
 
 
 def test_typesetting_keeps_the_grouping():
