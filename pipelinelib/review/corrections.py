@@ -16,6 +16,7 @@ from pipelinelib.corpus.batches import as_rows, objects
 from pipelinelib.corpus.documents import as_table
 from pipelinelib.corpus.fingerprints import fingerprints, label_key, row_keys
 from pipelinelib.corpus.labels import (
+    SEMICOLON,
     all_labels,
     class_key,
     class_sizes_sentence,
@@ -169,7 +170,7 @@ class Classes:
             if class_key(cell) in self._by_key:
                 parts = [cell]
             elif not all(class_key(part) in self._by_key for part in parts):
-                parts = parts_of(cell, re.compile(";"))
+                parts = parts_of(cell, SEMICOLON)
             names += parts
         return names
 

@@ -110,7 +110,11 @@ def evaluation(
     rows = rows[is_scored]
     answers = Answers(model, rows, truth)
     # Copies, and the rows of one group, are not separate tests.
-    groups = merged_groups(pd.factorize(rows["signature"])[0], rows["group"].tolist())
+    signatures = rows["signature"].to_numpy()
+    copies = np.where(
+        signatures != 0, pd.factorize(signatures)[0] + len(rows), np.arange(len(rows))
+    )
+    groups = merged_groups(copies, rows["group"].tolist())
     confidence = rows["confidence"].to_numpy()
     bands = calibration(confidence, answers.is_right)
     gaps = (band["documents"] * abs(band["confidence"] - band["accuracy"]) for band in bands)

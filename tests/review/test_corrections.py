@@ -191,3 +191,10 @@ def test_the_loop_with_several_labels_and_an_encoder(encoder):
     assert (
         model.model_.class_sizes == np.unique(np.hstack(expected), return_counts=True)[1].tolist()
     )
+
+
+def test_a_new_class_may_hold_an_html_entity(folder):
+    credence("suspects", "a.csv", "-o", "s.csv")
+    fill_in(folder / "s.csv", {"1": "Research &amp; design"})
+    credence("train", "a.csv", "-o", "m", "--corrections", "s.csv")
+    assert class_sizes()["Research &amp; design"] == 1

@@ -95,3 +95,10 @@ def test_several_labels(tmp_path):
     assert found["micro_f1"] == pytest.approx(model.score(texts, lists))
     exact = np.mean([own == given for own, given in zip(lists, model.predict(texts), strict=True)])
     assert found["accuracy"] == pytest.approx(exact)
+
+
+def test_texts_without_terms_are_not_copies_of_each_other(model):
+    texts = ["." * length for length in range(1, 201)]
+    found = evaluate(model, texts, [CLASSES[number % 4] for number in range(200)])
+    interval = binomtest(50, 200).proportion_ci(method="wilson")
+    assert found["accuracy_interval"] == pytest.approx(interval, abs=1e-4)
