@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pipelinelib.credibility.counts import class_cells
+from pipelinelib.credibility.names import FEATURE_TERMINALS
 from pipelinelib.credibility.table import bounded
 from pipelinelib.stats.measures import ratio
 
@@ -86,12 +87,9 @@ def contextual_merit(training: Training) -> NDArray:
     return ratio(across * weights, differences.sum(axis=1)) @ differences
 
 
-FEATURE_METRICS = {
-    "Entropy": entropy,
-    "GiniPurity": gini_purity,
-    "Relief": relief,
-    "ContextualMerit": contextual_merit,
-}
+FEATURE_METRICS = dict(
+    zip(FEATURE_TERMINALS, (entropy, gini_purity, relief, contextual_merit), strict=True)
+)
 
 
 def feature_metrics(

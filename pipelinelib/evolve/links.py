@@ -48,7 +48,7 @@ class LinkEvaluator:
         weights /= max(np.abs(weights).max(), peak / LARGEST_LOG, FLOOR)
         least = SMALLEST_SHARE * np.abs(weights).max()
         powers = [
-            (weight > 0, ("**", name, rounded(abs(weight))))
+            (weight > 0, raised(name, rounded(abs(weight))))
             for name, weight in zip(names, weights.tolist(), strict=True)
             if abs(weight) > least
         ]
@@ -79,6 +79,10 @@ def likeliest_weights(logs: NDArray, truth: NDArray) -> NDArray:
         return loss, RIDGE * weights + expected - of_truth
 
     return minimize(loss_and_slope, np.zeros(len(logs)), jac=True, method="L-BFGS-B").x
+
+
+def raised(name: str, power: float) -> Tree:
+    return (name,) if power == 1 else ("**", name, power)
 
 
 def product(factors: Sequence[Tree]) -> Tree:
