@@ -5,7 +5,9 @@ from itertools import combinations
 from pathlib import Path
 
 from pipelinelib.credibility.store import read_link_terminals
+from pipelinelib.formula.tree import terminals_of
 from pipelinelib.methods import control_of
+from pipelinelib.report.glossary import terminals_note
 from pipelinelib.report.results import TITLES, Results, tree_of
 from pipelinelib.report.table import MARKS, Cell, Formula, Table
 
@@ -35,6 +37,7 @@ def controls_table(results: Results) -> Table:
     notes = [
         "The scores are the search's, in percent. Its lead is in points, with a paired test at "
         f"{results.confidence}: ▲ better, ● tie, ▼ worse.",
+        results.explained(str(cell) for row in rows for cell in row[1:3]),
         "The lead over the control is what evolution itself has earned. For the links, the control "
         "has one tuned weight for each factor. For an SVM, it is the best hand-made formula, under "
         "the same tuning.",
@@ -59,6 +62,8 @@ def formulas_table(results: Results) -> Table:
                 f"On {results.title(name)}, {search} has the cost {tuning['cost']:g}, and leans "
                 f"on naive Bayes by {tuning['lean']:g}."
             )
+    trees = [row[2].tree for row in rows if isinstance(row[2], Formula)]
+    notes.append(terminals_note(terminals_of(trees), results.outline))
     caption = "The formulas for the links and the SVM." + results.synthetic_caption(results.names)
     return Table("formulas", caption, ["Collection", "Method", "Formula"], rows, notes, keys=2)
 
@@ -88,5 +93,7 @@ def errors_table(results: Results, link_values: Sequence[Path]) -> Table:
         "shares are in percent. If the factors were orthogonal, both would be wrong about as "
         "often as in the last column."
     )
+    shown = {factor for row in rows for factor in str(row[1]).split(" and ")}
+    notes = [note, terminals_note(shown, results.outline)]
     caption = "How far the factors' errors overlap." + results.synthetic_caption(results.names)
-    return Table("factor_errors", caption, [*header, "If independent"], rows, [note], keys=2)
+    return Table("factor_errors", caption, [*header, "If independent"], rows, notes, keys=2)

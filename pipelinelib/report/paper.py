@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from pipelinelib.evolve.settings import Evolution
+from pipelinelib.formula.tree import terminals_of
 from pipelinelib.methods import CHAMPION, PLAIN_METRICS, factor_sets, with_factors
+from pipelinelib.report.glossary import terminals_note
 from pipelinelib.report.results import TITLES, Results, tree_of
 from pipelinelib.report.table import Cell, Formula, Table, setting_text
 
@@ -48,7 +50,11 @@ def factor_table(
         for method in ("nb", *functions(collection))
     ]
     header = ["Collection", "Content", "Citations", "Authors", *TITLES.values()]
-    notes = [results.legend(), *(two_class_notes(results, linked) if "IG" in functions("") else [])]
+    notes = [
+        results.legend(),
+        results.explained(["nb", *functions("")]) + " An X marks a factor that is multiplied in.",
+        *(two_class_notes(results, linked) if "IG" in functions("") else []),
+    ]
     return Table(name, caption + results.synthetic_caption(linked), header, rows, notes, keys=4)
 
 
@@ -94,7 +100,7 @@ def content_table(results: Results, name: str, number: str, measure: str) -> Tab
     caption = f"{number}. {TITLES[measure]} of naive Bayes with each credibility function."
     notes = [
         results.legend(),
-        "nb_tuned only tunes the smoothing: a function has earned what it adds to that row.",
+        results.explained(results.formula_methods()),
         *two_class_notes(results, results.names),
         *results.overlap_notes(),
         *results.test_set_notes(),
@@ -132,8 +138,12 @@ def champion_table(results: Results) -> Table:
         f"{float(function['control']['formula']):.3g} on {results.title(name)}"
         for name, function in results.functions.items()
     )
+    trees = [row[1].tree for row in rows if isinstance(row[1], Formula)]
     notes = [
-        "Division by zero gives zero and values are bounded, so algebra does not simplify these.",
+        "A champion is the best formula that evolution found on a collection. It gives the weight "
+        "of a term for a class. " + terminals_note(terminals_of(trees), results.outline),
+        "An upward arrow is a power. Division by zero gives zero and values are bounded, so "
+        "algebra does not simplify these.",
         f"The constant of nb_tuned is {constants}.",
     ]
     return Table("table5", caption, ["Evolved on", "Function"], rows, notes)
@@ -155,6 +165,7 @@ def usage_table(results: Results) -> Table:
         "of each run's distinct trees." + results.synthetic_caption(results.names)
     )
     rows: list[list[Cell]] = [[name, *shares] for name, shares in terminal_shares(results).items()]
-    return Table(
-        "table7", caption, ["Terminal", *map(results.title, results.names), "Merged"], rows
-    )
+    header = ["Terminal", *map(results.title, results.names), "Merged"]
+    note = "A terminal is a metric that formulas are built from. "
+    note += terminals_note(terminal_shares(results), results.outline)
+    return Table("table7", caption, header, rows, [note])

@@ -12,7 +12,17 @@ from pipelinelib.credibility.names import LINK_TERMINALS, SVM_TERMINALS, read_fo
 from pipelinelib.files import arrow, parquet
 from pipelinelib.files.json_files import read_json
 from pipelinelib.formula.tree import Tree
-from pipelinelib.methods import CHAMPION, CONTROLS, CREDENCE, PLAIN_METRICS, SHARED, SVMS, base_of
+from pipelinelib.methods import (
+    CHAMPION,
+    CONTROLS,
+    CREDENCE,
+    NGRAM_SVM,
+    PLAIN_METRICS,
+    SHARED,
+    SVMS,
+    base_of,
+)
+from pipelinelib.report.glossary import methods_note
 from pipelinelib.report.table import Score
 from pipelinelib.stats.comparisons import read_comparisons
 
@@ -182,6 +192,16 @@ class Results:
 
     def test_set_notes(self) -> list[str]:
         return [note for file in self._test_sets for note in read_json(file)["overlap"]]
+
+    def explained(self, methods: Iterable[str]) -> str:
+        return methods_note(methods, self.outline)
+
+    def reads_links(self, name: str, method: str) -> bool:
+        """Whether the method has more than the text to go by there, other than vectors."""
+        if self.outline["search_classifiers"].get(method.partition(":")[0]) == "links":
+            return True
+        takes_them = method in (CREDENCE, NGRAM_SVM) or method != base_of(method)
+        return takes_them and bool(self.factors(name))
 
     def synthetic_caption(self, names: Iterable[str]) -> str:
         made_up = ", ".join(filter(self.is_synthetic, names))

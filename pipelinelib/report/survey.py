@@ -1,5 +1,7 @@
 """Tables of all the methods, and of Volovici's measures."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from pipelinelib.methods import LINKED_SVM, base_of
@@ -11,22 +13,31 @@ from pipelinelib.stats.scores import CLASS_MEASURES
 def methods_table(results: Results) -> Table:
     found = dict.fromkeys(method for name in results.names for method in results.methods(name))
     formulas = results.formula_methods()
-    methods = formulas + [
-        method for method in found if method not in formulas and not has_factors(method)
-    ]
+    methods = formulas + [one for one in found if one not in formulas and not has_factors(one)]
     rows: list[list[Cell]] = [
         [title, results.title(method), *(results.score(c, method, measure) for c in results.names)]
         for measure, title in TITLES.items()
         for method in methods
     ]
-    caption = (
-        "All the methods side by side; Tables I and VI add the graph factors."
-        + results.synthetic_caption(results.names)
-    )
+    caption = "All the methods side by side." + results.synthetic_caption(results.names)
+    notes = [*input_notes(results, methods), results.legend(), results.explained(methods)]
     header = ["Measure", "Method", *map(results.title, results.names)]
-    return Table(
-        "methods", caption, header, rows, [results.legend(), *results.overlap_notes()], keys=2
-    )
+    return Table("methods", caption, header, rows, [*notes, *results.overlap_notes()], keys=2)
+
+
+def input_notes(results: Results, methods: Sequence[str]) -> list[str]:
+    """Which methods have more to go by than the others."""
+    notes = []
+    for name in results.names:
+        there = [method for method in methods if method in results.methods(name)]
+        if linked := [method for method in there if results.reads_links(name, method)]:
+            notes.append(
+                f"On {results.title(name)}, only these read the links as well as the text, so "
+                f"compare them with each other: {', '.join(linked)}."
+            )
+        if results.outline["collections"][name]["vectors"]:
+            notes.append(f"On {results.title(name)}, only credence and encoder_lr have vectors.")
+    return notes
 
 
 def has_factors(method: str) -> bool:

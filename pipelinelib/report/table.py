@@ -25,7 +25,7 @@ class Score:
     def change(self) -> str:
         if self.gain is None:
             return ""
-        gain = "" if self.gain != self.gain else f"{self.gain:+.2f} "
+        gain = "" if self.gain != self.gain else f"{self.gain:+.2f}% "
         return f"({gain}{MARKS[self.verdict]})"
 
 

@@ -186,12 +186,16 @@ class Study(StudySettings):
                     "factors": c.factors,
                     "synthetic": bool(c.generate),
                     "fixed_test": bool(c.test),
+                    "vectors": bool(c.encoder or c.vectors),
                     "rivals": self.rivals(c.name),
                 }
                 for c in self.collections
             },
             "formulas": dict(sorted(self.formulas.items())),
             "terminals": self.own_metrics(self.terminals),
-            "searches": {name: self.searches[name] for name in sorted(self.searches)},
+            "searches": {
+                name: dict(sorted((self.searches[name] or {}).items()))
+                for name in sorted(self.searches)
+            },
             "search_classifiers": {name: one.classifier for name, one in self.all_searches.items()},
         } | self.model_dump(include={*OUTLINED, *more})
