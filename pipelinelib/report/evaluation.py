@@ -20,7 +20,7 @@ def evaluation_page(found: Evaluation, title: str) -> str:
     def drawn(part: str, across: str, title: str) -> Markup:
         x, y = ([row[key] for row in found[part]] for key in (across, "accuracy"))
         figure = figures.curve(x, y, (title, "right (%)"), diagonal=part == "calibration")
-        return Markup(figures.svg_element(figures.as_svg(figure, part)))
+        return figures.inline(figure, part)
 
     return rendered(
         "evaluation.html",

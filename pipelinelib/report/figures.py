@@ -10,6 +10,7 @@ from typing import Any
 import matplotlib
 import numpy as np
 import pandas as pd
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ from pipelinelib.formula.text import fold_tree
 from pipelinelib.formula.tree import Tree
 
 INK, PALE = "#1f5f8b", "#9dbbd1"
-WIDTH = 4.6
+WIDTH = 4.0
 MOST_LABELS = 30
 LINE_STYLES = ("-", "--", "-.", ":")  # for print without colour
 matplotlib.rcParams.update(
@@ -58,6 +59,21 @@ def bars(values: Mapping[str, float], unit: str) -> Figure:
         figure, axes = canvas(0.7 + 0.18 * len(names))
         axes.barh(range(len(names)), heights, color=INK, tick_label=short(names))
         axes.set(xlabel=unit, ylim=(len(names) - 0.4, -0.6))
+    return figure
+
+
+def intervals(
+    names: Sequence[str], leads: Sequence[float], margins: Sequence[float], wider: Sequence[float]
+) -> Figure:
+    """Each lead with two intervals around it."""
+    figure, axes = canvas(0.7 + 0.45 * len(names))
+    rows = range(len(names))
+    axes.axvline(0, color="#555555", linewidth=0.8)
+    axes.errorbar(leads, rows, xerr=wider, fmt="none", ecolor=PALE, elinewidth=1.5)
+    axes.errorbar(leads, rows, xerr=margins, fmt="o", color=INK, elinewidth=3, markersize=6)
+    labels = ["\n".join(short(name.rsplit(", ", 1))) for name in names]
+    axes.set_yticks(rows, labels)
+    axes.set(xlabel="lead in points", ylim=(len(names) - 0.5, -0.5))
     return figure
 
 
@@ -175,18 +191,24 @@ def confusion_matrix(cells: pd.DataFrame) -> Figure:
         "documents"
     ]
     shares = 100 * matrix / matrix.sum(axis=1, keepdims=True).clip(min=1)
-    figure, axes = canvas(WIDTH - 0.3)
+    figure, axes = canvas(WIDTH + 0.5 * (len(classes) > 20))
     image = axes.imshow(
         shares, cmap="Blues", norm=PowerNorm(0.5, 0, 100), interpolation="none", aspect="auto"
     )
-    if len(classes) <= MOST_LABELS:
-        name_axes(axes, list(classes), list(classes), 7 if len(classes) > 12 else 9)
+    if len(classes) <= 10:
+        name_axes(axes, list(classes), list(classes), 9)
+    elif len(classes) <= MOST_LABELS:  # so many names would overlap below
+        numbered = [f"{name} {number}" for number, name in enumerate(short(list(classes)), 1)]
+        axes.set_yticks(range(len(classes)), numbered, size=7.5)
+        axes.set_xticks(
+            range(0, len(classes), 3), map(str, range(1, len(classes) + 1, 3)), size=7.5
+        )
     if len(classes) <= 10:
         for (row, column), count in np.ndenumerate(matrix):
             colour = "white" if shares[row, column] > 35 else "black"
-            axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, size=7)
+            axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, size=7.5)
     else:
-        figure.colorbar(image, label="share of the true class (%)", aspect=40)
+        figure.colorbar(image, label="share of the true class (%)", aspect=30, location="top")
     axes.set(xlabel="predicted", ylabel="true class")
     return figure
 
@@ -204,7 +226,7 @@ def curve(
     return figure
 
 
-def save(figure: Figure, stem: Path) -> str:
+def save(figure: Figure, stem: Path) -> Markup:
     """Write PDF and SVG without dates or random ids, and return the SVG element."""
     with any_glyphs():
         figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
@@ -212,6 +234,11 @@ def save(figure: Figure, stem: Path) -> str:
     drawing = as_svg(figure, stem.name)
     Path(f"{stem}.svg").write_text(drawing, encoding="utf-8")
     return svg_element(drawing)
+
+
+def inline(figure: Figure, name: str) -> Markup:
+    """Only for a page. `name` keeps its ids apart from those of the page's other figures."""
+    return svg_element(as_svg(figure, name))
 
 
 def as_svg(figure: Figure, name: str) -> str:
@@ -222,8 +249,8 @@ def as_svg(figure: Figure, name: str) -> str:
     return drawing.getvalue()
 
 
-def svg_element(drawing: str) -> str:
-    return drawing[drawing.index("<svg") :]
+def svg_element(drawing: str) -> Markup:
+    return Markup(drawing[drawing.index("<svg") :])
 
 
 @contextmanager

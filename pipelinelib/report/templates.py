@@ -6,7 +6,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from pipelinelib.formula.typeset import to_mathml
+from pipelinelib.formula.typeset import to_html
+from pipelinelib.report.layout import parts
 from pipelinelib.report.table import Formula, Score, plain
 
 # A job is rerun for a file only if its code names it.
@@ -25,7 +26,11 @@ def rendered(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"plain": plain, "mathml": lambda tree: Markup(to_mathml(tree))}
+    environment.filters |= {
+        "plain": plain,
+        "parts": parts,
+        "formula": lambda tree: Markup(to_html(tree)),
+    }
     environment.tests["score"] = lambda cell: isinstance(cell, Score)
     environment.tests["formula"] = lambda cell: isinstance(cell, Formula)
     return environment.get_template(template).render(**values)
