@@ -46,9 +46,13 @@ def test_files(wildcards):
     return raw_files(collection, collection.test)
 
 
-def labelled_documents(wildcards):
+def labelled_documents_of(name):
     """With their corrections. Only encoding, which needs no labels, takes them as they were read."""
-    return CORRECTED_DOCUMENTS if study.collection(wildcards.name).corrections else DOCUMENTS
+    return (CORRECTED_DOCUMENTS if study.collection(name).corrections else DOCUMENTS).format(name=name)
+
+
+def labelled_documents(wildcards):
+    return labelled_documents_of(wildcards.name)
 
 
 def labelled_reading(wildcards):
@@ -57,11 +61,7 @@ def labelled_reading(wildcards):
 
 def studied_documents(names):
     """The labelled documents, followed by any fixed test set."""
-
-    def pattern(collection):
-        return WITH_TEST if collection.test else CORRECTED_DOCUMENTS if collection.corrections else DOCUMENTS
-
-    return [of(collection, pattern(collection)) for collection in map(study.collection, names)]
+    return [WITH_TEST.format(name=name) if name in FIXED else labelled_documents_of(name) for name in names]
 
 
 def documents_of(wildcards):

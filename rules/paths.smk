@@ -93,7 +93,7 @@ EXPERIMENT_TABLES = expand(GATHERED if study.seeds else TABLE, run="", table=EXP
 EXPERIMENT_FIGURES = expand(GATHERED if study.seeds else FIGURE, table=["searches"] * bool(study.searches), ending=["svg", "pdf"])
 
 DRAWINGS = expand("{name}.{kind}", name=study.names, kind=["classes", "fitness", "champion", "confusion"])
-FIGURES = expand(FIGURE, table=[*DRAWINGS, "cross_application", "terminal_usage"], ending=["svg", "pdf"])
+FIGURES = expand(FIGURE, table=[*DRAWINGS, "leads", "terminal_usage", *["cross_application"] * (len(study.names) > 1)], ending=["svg", "pdf"])
 
 
 wildcard_constraints:

@@ -149,7 +149,9 @@ rule report_page:
         measures=in_first_run(MEASURES),
         confusions=in_first_run(CONFUSIONS),
         accounts=in_first_run(for_each(ACCOUNT)),
+        documents=[labelled_documents_of(name) for name in study.names],
         models=for_each(MODEL),
+        predictions=for_each(PREDICTIONS),
         suspects=for_each(SUSPECTS),
         multi_label=in_first_run(SET_SUMMARIES),
     output:
@@ -177,7 +179,9 @@ rule report_page:
             --measures {input.measures:q} \
             --confusions {input.confusions:q} \
             --accounts {input.accounts:q} \
+            --documents {input.documents:q} \
             --models {input.models:q} \
+            --predictions {input.predictions:q} \
             --suspects {input.suspects:q} \
             --multi-label {input.multi_label:q} \
             --page {output.page:q} \

@@ -1,178 +1,166 @@
 """The report: one page that needs no other file."""
 
-from dataclasses import replace
-from itertools import islice
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
-import numpy as np
 import pandas as pd
 import yaml
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from pipelinelib.classifier.explanation import credible_terms
-from pipelinelib.classifier.model import Model
+from pipelinelib import __version__
 from pipelinelib.classifier.model_file import read_model
 from pipelinelib.files.spreadsheet import read_csv
-from pipelinelib.methods import CHAMPION
-from pipelinelib.report import figures
-from pipelinelib.report.experiments import experiment_tables
-from pipelinelib.report.findings import findings, ranking
-from pipelinelib.report.label_sets import label_set_tables
+from pipelinelib.formula.tree import terminals_of
+from pipelinelib.methods import CHAMPION, CREDENCE
+from pipelinelib.report import figures, findings
+from pipelinelib.report.collection import Classes, Files, suspects, terms_table
+from pipelinelib.report.controls import control_tables
+from pipelinelib.report.experiments import convergence, experiment_tables
+from pipelinelib.report.functions import convergence_sentence, cross_application
+from pipelinelib.report.glossary import terminal_meaning, terminals_note
 from pipelinelib.report.paper import paper_tables, terminal_shares
+from pipelinelib.report.ranks import rank_tables
 from pipelinelib.report.replication import replication_tables
 from pipelinelib.report.results import TITLES, Results, tree_of
 from pipelinelib.report.seeds import means_table
-from pipelinelib.report.survey import measure_table, methods_table
-from pipelinelib.report.table import MARKS, Table
+from pipelinelib.report.survey import methods_table
+from pipelinelib.report.table import Table
 from pipelinelib.report.templates import rendered
 from pipelinelib.stats.samples import Samples
 
-TERMS_SHOWN = 8
-ROWS_SHOWN = 10
+MOST_IN_HEAT_MAP = 5  # collections; with more it is too small to read on the page
 
 
+@dataclass(frozen=True)
 class Page:
-    def __init__(
-        self,
-        seeds: list[Results],
-        samples: Samples,
-        measures: Path,
-        confusions: Path,
-        accounts: list[Path],
-        models: list[Path],
-        suspects: list[Path],
-        multi_label: list[Path],
-        figure_folder: Path,
-    ) -> None:
-        """`multi_label` has that part's summaries, if any. The other lists, a file a collection."""
-        self.seeds = seeds
-        self.results = seeds[0]
-        self.samples = samples
-        self.measures = pd.read_parquet(measures)
-        self.confusions = pd.read_parquet(confusions)
-        self.accounts = accounts
-        self.models = models
-        self.suspects = suspects
-        self.multi_label = multi_label
-        self.figure_folder = figure_folder
+    seeds: Sequence[Results]  # all but the means over the seeds are of the first
+    samples: Samples
+    measures: pd.DataFrame
+    confusions: pd.DataFrame
+    files: Sequence[Files]  # of each collection
+    link_values: Sequence[Path]
+    multi_label: Sequence[Table]
+    figure_folder: Path
+
+    @property
+    def results(self) -> Results:
+        return self.seeds[0]
 
     def html(self) -> str:
         results = self.results
-        merged = {terminal: shares[-1] for terminal, shares in terminal_shares(results).items()}
+        outline = results.outline
+        contests = findings.contests(results, self.samples)
+        controls, _, errors = control_tables(results, self.link_values)
+        replication = outline["replication"] and replication_tables([self.samples.values], outline)
         return rendered(
             "page.html",
             title="Credence report",
+            version=__version__,
             results=results,
-            collections=[self.collection(place, name) for place, name in enumerate(results.names)],
-            methods=methods_table(results),
-            experiments=[
-                *experiment_tables(self.seeds),
-                *[means_table(self.seeds)] * bool(results.outline["seeds"]),
+            summary=findings.summary(results),
+            contests=findings.contests_table(results, contests),
+            leads=self.drawn(findings.leads_figure(results, contests), "leads"),
+            evolution=findings.evolution_sentence(results),
+            collections=list(map(self.collection, results.names, self.files)),
+            methods=[
+                methods_table(results).with_note(results.definitions),
+                *rank_tables(results, "ranks"),
             ],
-            multi_label=self.label_set_tables(),
-            tables=paper_tables(results),
-            replication=replication_tables([self.samples.values], results.outline)[::-1]
-            if results.outline["replication"]
-            else [],
-            heat_map=self.drawn(self.heat_map(), "cross_application"),
-            usage=self.drawn(
-                figures.bars(merged, "share of terminal leaves (%)"), "terminal_usage"
-            ),
-            config=yaml.safe_dump(results.outline["config"], allow_unicode=True),
+            controls=[table for table in (controls, errors) if table.rows],
+            experiments=experiment_tables(self.seeds),
+            convergence=outline["searches"] and figures.inline(convergence(self.seeds), "searches"),
+            means=outline["seeds"] and means_table(self.seeds),
+            multi_label=self.multi_label,
+            replication=replication and replication[::-1],
+            functions=list(map(self.functions, results.names)),
+            heat_map=self.heat_map(),
+            tables=self.paper_tables(),
+            config=yaml.safe_dump(outline["config"], allow_unicode=True),
         )
-
-    def label_set_tables(self) -> list[Table]:
-        if not self.multi_label:
-            return []
-        comparisons, measures = self.multi_label
-        return label_set_tables(self.results.outline, comparisons, measures)
 
     def drawn(self, figure: Figure, name: str) -> Markup:
-        return Markup(figures.save(figure, self.figure_folder / name))
+        return figures.save(figure, self.figure_folder / name)
 
-    def heat_map(self) -> Figure:
+    def heat_map(self) -> Markup | None:
+        collections = len(self.results.names)
+        if collections == 1:
+            return None
+        drawing = self.drawn(cross_application(self.results), "cross_application")
+        return drawing if collections <= MOST_IN_HEAT_MAP else None
+
+    def paper_tables(self) -> list[Table]:
+        """Here each terminal is explained in its own row of Table VII."""
         results = self.results
-        keys = [[(c, CHAMPION + source) for c in results.names] for source in results.names]
-        gains = [
-            [results.mean(*key) - results.mean(key[0], "nb_tuned") for key in row] for row in keys
-        ]
-        marks = [
-            [MARKS[results.tests[*key, "nb_tuned", "micro_f1"].verdict] for key in row]
-            for row in keys
-        ]
-        return figures.heat_map(np.array(gains), marks, list(map(results.title, results.names)))
+        shares = terminal_shares(results)
+        merged = {terminal: of_collections[-1] for terminal, of_collections in shares.items()}
+        self.drawn(figures.bars(merged, "share of terminal leaves (%)"), "terminal_usage")
+        *tables, usage = paper_tables(results)
+        kept = slice(0, 2 if len(results.names) == 1 else None)  # one collection merges to itself
+        rows = [[*row[kept], terminal_meaning(str(row[0]), results.outline)] for row in usage.rows]
+        header = [*usage.header[kept], "What it measures"]
+        return [*tables, replace(usage, header=header, rows=rows, notes=[results.definitions])]
 
-    def collection(self, place: int, name: str) -> dict[str, Any]:
-        results, best = self.results, ranking(self.results, name)[0]
-        function, model = results.functions[name], read_model(self.models[place])
-        tree = tree_of(function)
-        cells, measures = (
-            frame[(frame["collection"] == name) & (frame["method"] == best)]
-            for frame in (self.confusions, self.measures)
-        )
-        by_class = measure_table(results, measures, by_class=True)
-        drawings = {
-            "classes": figures.bars(
-                dict(zip(model.classes, model.class_sizes, strict=True)), "labelled documents"
-            ),
-            "fitness": figures.fitness_curves(function, TITLES[function["measure"]]),
-            "champion": figures.formula_tree(tree),
-            "confusion": figures.confusion_matrix(cells),
+    def functions(self, name: str) -> dict[str, Any]:
+        """The collection's champion, then those of its searches."""
+        results = self.results
+        methods = [CHAMPION + name, *(search for own, search in results.searched if own == name)]
+        functions = [results.function(name, method) for method in methods]
+        trees = list(map(tree_of, functions))
+        curves = figures.fitness_curves(functions[0], TITLES[functions[0]["measure"]])
+        self.drawn(figures.formula_tree(trees[0]), f"{name}.champion")
+        return {
+            "title": results.title(name),
+            "formulas": [
+                {"method": method, "tree": tree, "convergence": convergence_sentence(function)}
+                for method, tree, function in zip(methods, trees, functions, strict=True)
+            ],
+            "text": functions[0]["formula"],
+            "notes": [
+                results.explained(methods),
+                terminals_note(terminals_of(trees), results.outline),
+            ],
+            "curves": self.drawn(curves, f"{name}.fitness"),
         }
+
+    def collection(self, name: str, files: Files) -> dict[str, Any]:
+        results = self.results
+        model = read_model(files.model)
+        confusions, measures = (
+            frame[(frame["collection"] == name) & (frame["method"] == CREDENCE)]
+            for frame in (self.confusions, self.measures[self.measures["average"] == "class"])
+        )
+        tested = int(measures["support"].sum())
+        is_fixed = name in results.fixed
+        part = "fixed test set" if is_fixed else "validation half"
+        classes = Classes(
+            measures, confusions, f"credence on the {tested:,} documents of the {part}"
+        )
+        sizes = dict(zip(model.classes, model.class_sizes, strict=True))
+        flagged, shown = suspects(files)
         return {
             "name": name,
             "title": results.title(name),
-            "findings": findings(results, self.samples, name),
-            "best": results.title(best),
-            "formula": function["formula"],
-            "tree": tree,
-            "figures": {
-                kind: self.drawn(figure, f"{name}.{kind}") for kind, figure in drawings.items()
-            },
+            "links": {role: link_to(getattr(files, role)) for role in Files._fields[2:]},
+            "labelled": int(pd.read_parquet(files.documents, columns=["labels"])["labels"].count()),
+            "predicted": sum(1 for _ in read_csv(files.predictions)),
+            "tested": tested,
+            "is_fixed": is_fixed,
             "expectation": model.expectation,
-            "tables": [
-                mistakes_table(cells),
-                replace(
-                    by_class,
-                    caption=f"Measures of each class under {results.title(best)}, in percent.",
-                    header=by_class.header[2:],
-                    rows=[row[2:] for row in by_class.rows],
-                    keys=1,
-                ),
-                terms_table(model),
-                suspects_table(self.suspects[place]),
-            ],
-            "account": self.accounts[place].read_text(encoding="utf-8").split("\n")[:-1],
+            "classes": classes,
+            "terms": terms_table(model),
+            "sizes": self.drawn(figures.bars(sizes, "labelled documents"), f"{name}.classes"),
+            "confusion": self.drawn(figures.confusion_matrix(confusions), f"{name}.confusion"),
+            "flagged": flagged,
+            "suspects": shown,
+            "account": files.account.read_text(encoding="utf-8").split("\n")[:-1],
         }
 
 
-def mistakes_table(cells: pd.DataFrame) -> Table:
-    wrong = cells[cells["label"] != cells["predicted"]].nlargest(ROWS_SHOWN // 2, "documents")
-    rows = list(wrong[["label", "predicted", "documents"]].itertuples(index=False))
-    return Table(
-        "mistakes", "The commonest mistakes.", ["True class", "Predicted", "Documents"], rows
-    )
-
-
-def terms_table(model: Model) -> Table:
-    terms = map(", ".join, credible_terms(model.ensemble, TERMS_SHOWN))
-    rows = list(zip(model.classes, terms, strict=True))
-    caption = "The most credible terms: those that the saved model weighs most for each class."
-    return Table("terms", caption, ["Class", "Terms"], rows)
-
-
-def suspects_table(path: Path) -> Table:
-    rows: list[Any] = [
-        [
-            row["id"],
-            row["label"],
-            row["suggested"],
-            float(row["credibility"]),
-            row["excerpt"][:120] or row["place"],
-        ]
-        for row in islice(read_csv(path), ROWS_SHOWN)
-    ]
-    header = ["Document", "Label", "Suggested", "Credibility", "Excerpt"]
-    return Table("suspects", "The most suspect labels.", header, rows)
+def link_to(file: Path) -> Markup:
+    """From the page, which lies at the top of the results."""
+    path = f"{file.parent.name}/{file.name}"
+    return Markup('<a href="{}">{}</a>').format(quote(path), path)

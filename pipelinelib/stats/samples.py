@@ -67,7 +67,8 @@ class Samples:
         test = paired_test(differences, confidence)
         if self.test_name(key) == OVER_FOLDS:
             return test
-        test = replace(test, t_nadeau_bengio=np.nan, p_nadeau_bengio=np.nan)  # there are no folds
+        # Nadeau and Bengio's test is of folds.
+        test = replace(test, t_nadeau_bengio=np.nan, p_nadeau_bengio=np.nan, cautious_margin=np.nan)
         if self.test_name(key) == JACKKNIFE:
             return test
         p_value, verdict = sign_test(differences, confidence)

@@ -18,6 +18,7 @@ class PairedTest:
     ci_low: float  # of the mean difference
     ci_high: float
     verdict: str
+    cautious_margin: float  # how far Nadeau and Bengio's interval reaches on either side
 
 
 def verdict_of(p_value: float, lead: float, confidence: float) -> str:
@@ -38,10 +39,18 @@ def paired_test(differences: NDArray, confidence: float) -> PairedTest:
         return t, float(2 * stdtr(k - 1, -abs(t)))
 
     t, p_value = statistic(1 / k)
-    margin = float(stdtrit(k - 1, (1 + confidence) / 2)) * spread / k**0.5
+    reach = float(stdtrit(k - 1, (1 + confidence) / 2)) * spread
+    margin = reach / k**0.5
+    cautious_factor = 1 / k + 1 / (k - 1)
     verdict = verdict_of(p_value, mean, confidence)
     return PairedTest(
-        t, p_value, *statistic(1 / k + 1 / (k - 1)), mean - margin, mean + margin, verdict
+        t,
+        p_value,
+        *statistic(cautious_factor),
+        mean - margin,
+        mean + margin,
+        verdict,
+        reach * cautious_factor**0.5,
     )
 
 
