@@ -9,11 +9,14 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from pipelinelib.bayes.program import Cells
+from pipelinelib.credibility.names import read_formula
 from pipelinelib.errors import InputError
 from pipelinelib.evolve.champion import single_run
 from pipelinelib.evolve.operators import rounded
+from pipelinelib.evolve.search import pruned
 from pipelinelib.evolve.settings import Evolution
 from pipelinelib.formula.arithmetic import FLOOR
+from pipelinelib.formula.text import to_text
 from pipelinelib.formula.tree import Tree
 from pipelinelib.stats.measures import measure
 
@@ -64,7 +67,14 @@ def evolve_links(evaluator: LinkEvaluator, settings: Evolution, seed: int) -> di
         raise InputError(f"The collection has no data for any of {', '.join(settings.leaves)}.")
     settings = settings.model_copy(update={"only": names})
     control = evaluator.weighted_product(names)
-    return single_run([evaluator], settings, seed, [control], "evolving the links")
+    found = single_run([evaluator], settings, seed, [control], "evolving the links")
+
+    def fitness(trees: Sequence[Tree]) -> NDArray:
+        return evaluator.scores(trees, settings.fitness)[0]
+
+    # The control has every factor, and breeding seldom gets round to all that do nothing.
+    champion = pruned(read_formula(found["formula"], names), fitness, settings)
+    return found | {"formula": to_text(champion), "fitness": fitness([champion])[0]}
 
 
 def likeliest_weights(logs: NDArray, truth: NDArray) -> NDArray:

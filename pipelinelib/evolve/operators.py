@@ -113,10 +113,7 @@ class Breeder:
             return replaced(tree, slice(place, place + 1), (rounded(nudged),))
         if operations and draw < NUDGE_SHARE + DROP_SHARE:
             place = operations[self.below(len(operations))]
-            whole = slice(place, subtree_end(tree, place))
-            middle = subtree_end(tree, place + 1)
-            operands = [tree[place + 1 : middle], tree[middle : whole.stop]]
-            return replaced(tree, whole, operands[self.below(OPERANDS[tree[place]])])
+            return without_operation(tree, place)[self.below(OPERANDS[tree[place]])]
         terminal = self.terminals[self.below(len(self.terminals))]
         power = rounded(SMALLEST_POWER * (LARGEST_POWER / SMALLEST_POWER) ** self.rng.random())
         factor = ("**", "+", terminal, OFFSET, power)
@@ -129,6 +126,14 @@ def rounded(number: float) -> float:
 
 def replaced(tree: Tree, part: slice, graft: Tree) -> Tree:
     return tree[: part.start] + graft + tree[part.stop :]
+
+
+def without_operation(tree: Tree, place: int) -> list[Tree]:
+    """The tree with the operation at `place` replaced by each of its operands."""
+    whole = slice(place, subtree_end(tree, place))
+    middle = subtree_end(tree, place + 1)
+    operands = tree[place + 1 : middle], tree[middle : whole.stop]
+    return [replaced(tree, whole, operand) for operand in operands if operand]
 
 
 def names_in(tree: Tree) -> set[Token]:

@@ -9,9 +9,9 @@ from statistics import fmean
 
 from numpy.typing import NDArray
 
-from pipelinelib.evolve.operators import Breeder
+from pipelinelib.evolve.operators import Breeder, without_operation
 from pipelinelib.evolve.settings import Evolution
-from pipelinelib.formula.tree import Tree, terminal_leaves
+from pipelinelib.formula.tree import OPERANDS, Tree, terminal_leaves
 
 Fitness = Callable[[Sequence[Tree]], NDArray]
 
@@ -58,3 +58,16 @@ def evolve(
     fittest = sorted(merit, key=merit.__getitem__, reverse=True)[: ceil(len(merit) / 10)]
     usage = Counter(name for tree in fittest for name in terminal_leaves(tree))
     return Run(winner, best, mean, len(merit), usage)
+
+
+def pruned(tree: Tree, fitness: Fitness, settings: Evolution) -> Tree:
+    """Drop operations, the least useful first, until each earns what its nodes cost."""
+    while True:
+        places = [place for place, token in enumerate(tree) if token in OPERANDS]
+        trees = [tree, *(short for place in places for short in without_operation(tree, place))]
+        values = fitness(trees).tolist()
+        merits = [merit_of(*pair, settings) for pair in zip(trees, values, strict=True)]
+        best = trees[merits.index(max(merits))]
+        if best == tree:
+            return tree
+        tree = best

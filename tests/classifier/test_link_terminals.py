@@ -78,6 +78,13 @@ def test_evolution_finds_what_no_weights_can_express():
     assert links.scores([tree], "micro_f1") == found["fitness"] and len(tree) < 25
 
 
+def test_factors_that_earn_nothing_are_pruned():
+    links = made_up(lambda v: 50 * np.log(v["Amsler"]) + 2 * np.log(v["Content"]))
+    hasty = SETTINGS.model_copy(update={"generations": 1, "population": 2, "parsimony": 0.02})
+    found = evolve_links(links, hasty, 0)
+    assert "Content" in found["runs"][0]["formula"] and found["formula"] == "Amsler"
+
+
 def test_a_search_among_absent_factors_is_refused():
     with pytest.raises(InputError, match="no data for any of Venue"):
         evolve_links(

@@ -76,6 +76,7 @@ def test_train_suggests_it_for_english_only(tmp_path, capsys):
         assert ("--encoder" in capsys.readouterr().out) == is_suggested
 
 
+@pytest.mark.system
 def test_a_study(encoder, tmp_path):
     study = Checkout.fresh(tmp_path / "study")
     rows = [*topical(0), {"text": "a trombone", "label": ""}]

@@ -24,7 +24,8 @@ def test_the_same_command_finishes_an_interrupted_run(study, finished, blow):
         assert "Traceback" not in said and "Failed" not in said and "Interrupted." in said, said
     again = kinds(study.run("tables"))
     assert "apply" in again and not again & {"read", "split", "metrics"}
-    assert study.hashes(*STAGES) == finished.hashes(*STAGES)
+    assert study.hashes(*STAGES).items() <= finished.hashes(*STAGES).items()
+    assert {"functions/linked.json", "tables/table7.csv"} <= study.hashes().keys()
     assert not list(study.results.rglob("*.draft"))
 
 

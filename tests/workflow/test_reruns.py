@@ -13,8 +13,8 @@ import pytest
 from tests.samples import papers, read_table, write_table
 from tests.studies import ROOT, TINY, Checkout, kinds
 
-SUMMARIES = {"score", "measures", "compare", "tables", "survey", "report", "provenance"}
-FROM_EVOLUTION = {"evolve", "apply"} | SUMMARIES
+SUMMARIES = {"score", "measures", "compare", "tables", "survey", "controls", "report", "provenance"}
+FROM_EVOLUTION = {"evolve", "link_terminals", "apply"} | SUMMARIES
 
 
 def own_steps(name):
@@ -59,7 +59,7 @@ def test_confidence(study):
     assert left >= {"scores.parquet", "mine.svg", "methods.md"}
     assert not left & {"report.html", "plain.classes.svg", "methods.tex"}
     assert "Deleted as outdated: results/comparisons.csv" in said
-    assert study.run() == {"compare all", "survey all", "report all"}
+    assert study.run() == {"compare all", "survey all", "controls all", "report all"}
     assert (study.results / "figures/mine.svg").exists()
     assert "at 50%" in (study.results / "tables/table3.md").read_text()
 
@@ -78,7 +78,7 @@ def test_swapped_values(study):
 
 def test_a_collection_is_removed(study):
     study.configure(collections=TINY["collections"][1:])
-    assert kinds(study.run()) == SUMMARIES
+    assert kinds(study.run()) == SUMMARIES - {"controls"}
     summaries = [
         *study.results.glob("tables/*.md"),
         study.results / "comparisons.csv",
@@ -86,6 +86,7 @@ def test_a_collection_is_removed(study):
     ]
     assert not [file for file in summaries if "linked" in file.read_text()]
     assert not [*study.results.glob("tables/table[16].*"), *study.results.glob("figures/linked*")]
+    assert not [*study.results.glob("tables/controls.*")]
 
 
 def test_a_file_inside_a_folder_is_replaced_by_an_older_one_of_the_same_size(study):
