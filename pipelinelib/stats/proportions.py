@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Z_95 = 1.96
+ROUNDING = 1e-20  # a variance that is only left over from adding up
 SHARED_TRAINING = 2  # Nadeau and Bengio: folds that share training data about double the variance
 
 
@@ -20,7 +21,7 @@ def share_with_interval(
     weights = weights / weights.sum()
     share = float(weights @ hits)
     variance = np.sum(np.bincount(groups, weights * (hits - share)) ** 2)
-    if hits.min() == hits.max() or not variance:
+    if hits.min() == hits.max() or variance < ROUNDING:
         size = 1 / np.sum(np.bincount(groups, weights) ** 2)
     else:
         size = min(share * (1 - share) / variance, 1 / np.sum(weights**2))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.naive_bayes import MultinomialNB
 from sklearn.svm import LinearSVC
 
 from pipelinelib.classifier.formula_svm import FormulaSVM, TerminalSource, Tuning
@@ -76,3 +77,12 @@ def test_an_ablation_drops_the_hand_made_formulas_that_it_forbids():
     found = evolve_svm([half_of(*counts(0, 90))], SOURCE, settings, 0, 1, False)
     used = terminals_of([read_formula(found["formula"], SVM_TERMINALS)])
     assert not {"Contrast", "Purity"} & {*used, *found["terminal_usage"]}
+
+
+def test_with_no_cost_for_errors_a_leaning_svm_is_naive_bayes():
+    X, y = counts(0, 400, 100, 4)
+    svm = FormulaSVM(sparse.csr_array(X[:300]), y[:300], sparse.csr_array(X[300:]), SOURCE, [])
+    theirs = MultinomialNB().fit(X[:300], y[:300]).predict(X[300:])
+    ours = svm.margins((1.0,), Tuning(1e-9, 0.05))
+    assert np.mean(ours.argmax(axis=1) == theirs) > 0.9 and ours.max() > 0.05
+    assert np.abs(svm.margins((1.0,), Tuning(1e-9, 0))).max() < 1e-4

@@ -98,7 +98,13 @@ def test_several_labels(tmp_path):
 
 
 def test_texts_without_terms_are_not_copies_of_each_other(model):
-    texts = ["." * length for length in range(1, 201)]
-    found = evaluate(model, texts, [CLASSES[number % 4] for number in range(200)])
-    interval = binomtest(50, 200).proportion_ci(method="wilson")
+    texts = ["." * length for length in range(1, 101)]
+    wrong = next(label for label in CLASSES if label != model.predict(["."])[0])
+    found = evaluate(model, [*texts, *TEXTS[:100]], [wrong] * 100 + LABELS[:100])
+    interval = binomtest(round(200 * found["accuracy"]), 200).proportion_ci(method="wilson")
     assert found["accuracy_interval"] == pytest.approx(interval, abs=1e-4)
+
+
+def test_copies_of_one_text_are_a_single_test(model):
+    low, high = evaluate(model, [TEXTS[0]] * 200, CLASSES * 50)["accuracy_interval"]
+    assert high - low > 0.5
