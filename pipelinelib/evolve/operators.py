@@ -58,7 +58,7 @@ class Breeder:
             for n in range(self.settings.population)
         ]
 
-    def tournament(self, population: list[Tree], merits: list[tuple[float, int]]) -> Tree:
+    def tournament(self, population: list[Tree], merits: Sequence[tuple[float, int]]) -> Tree:
         first, second = self.below(len(population)), self.below(len(population))
         return population[second if merits[second] > merits[first] else first]
 
@@ -79,7 +79,7 @@ class Breeder:
             population.append(variant if self.fits(variant) else parent)
         return population
 
-    def child(self, population: list[Tree], merits: list[tuple[float, int]]) -> Tree:
+    def child(self, population: list[Tree], merits: Sequence[tuple[float, int]]) -> Tree:
         settings = self.settings
         parent = self.tournament(population, merits)
         draw = self.rng.random()

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from math import ceil
 from random import Random
 from statistics import fmean
+from typing import NamedTuple
 
 from numpy.typing import NDArray
 
@@ -25,6 +26,11 @@ class Run:
     usage: Counter[str]  # terminal leaves in the fittest tenth of the distinct trees
 
 
+class Judged(NamedTuple):
+    merit: tuple[float, int]
+    fitness: float
+
+
 def merit_of(tree: Tree, fitness: float, settings: Evolution) -> tuple[float, int]:
     """What trees are ranked by. A tie goes to the smaller tree."""
     return fitness - settings.parsimony * len(tree), -len(tree)
@@ -39,25 +45,25 @@ def evolve(
 ) -> Run:
     """`starts` are formulas that are known to be good. `shown` may add a progress bar."""
     breeder = Breeder(settings, Random(seed))
-    fitness_of: dict[Tree, float] = {}
-    merit: dict[Tree, tuple[float, int]] = {}
+    judged: dict[Tree, Judged] = {}
     population = breeder.first_generation(starts)
     best = []
     mean = []
     for generation in shown(range(1, settings.generations + 1)):
-        new = list(dict.fromkeys(tree for tree in population if tree not in merit))
+        new = list(dict.fromkeys(tree for tree in population if tree not in judged))
         for tree, value in zip(new, fitness(new).tolist() if new else (), strict=True):
-            fitness_of[tree] = value
-            merit[tree] = merit_of(tree, value, settings)
-        merits = [merit[tree] for tree in population]
-        winner = population[merits.index(max(merits))]
-        best.append(fitness_of[winner])
-        mean.append(fmean(fitness_of[tree] for tree in population))
+            judged[tree] = Judged(merit_of(tree, value, settings), value)
+        merits, values = zip(*map(judged.__getitem__, population), strict=True)
+        leader = merits.index(max(merits))
+        winner = population[leader]
+        best.append(values[leader])
+        mean.append(fmean(values))
         if generation < settings.generations:
             population = [winner, *(breeder.child(population, merits) for _ in population[1:])]
-    fittest = sorted(merit, key=merit.__getitem__, reverse=True)[: ceil(len(merit) / 10)]
+    fittest = sorted(judged, key=lambda tree: judged[tree].merit, reverse=True)
+    fittest = fittest[: ceil(len(judged) / 10)]
     usage = Counter(name for tree in fittest for name in terminal_leaves(tree))
-    return Run(winner, best, mean, len(merit), usage)
+    return Run(winner, best, mean, len(judged), usage)
 
 
 def pruned(tree: Tree, fitness: Fitness, settings: Evolution) -> Tree:

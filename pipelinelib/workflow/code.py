@@ -73,6 +73,16 @@ def module_files(module: str, root: Path) -> list[Path]:
 
 
 @cache
+def named_in(file: Path, root: Path) -> tuple[list[str], dict[str, Path]]:
+    """The modules that a file imports, and the files beside it that it names."""
+    name = file.relative_to(root)
+    found = fingerprint(file, outline)
+    modules = [resolve_name(module, ".".join(name.parent.parts)) for module in found["imports"]]
+    beside = [name.with_name(other) for other in found["names"]]
+    return modules, {str(other): root / other for other in beside if (root / other).is_file()}
+
+
+@cache
 def dependencies(
     script: Path, loaded: tuple[str, ...] = ()
 ) -> tuple[dict[str, Path], dict[str, str]]:
@@ -85,6 +95,7 @@ def dependencies(
         for top, home in own_roots(import_path).items():
             roots.setdefault(top, []).append(home)
     files = {}
+    followed: set[Path] = set()
     libraries: set[str] = set()
     waiting = [(script, script.parents[1])]
 
@@ -100,14 +111,13 @@ def dependencies(
         follow(import_path.replace(":", "."))
     while waiting:
         file, root = waiting.pop()
-        name = file.relative_to(root)
-        if str(name) not in files:
-            files[str(name)] = file
-            found = fingerprint(file, outline)
-            for module in found["imports"]:
-                follow(resolve_name(module, ".".join(name.parent.parts)))
-            beside = [name.with_name(other) for other in found["names"]]
-            files |= {str(other): root / other for other in beside if (root / other).is_file()}
+        if file not in followed:
+            followed.add(file)
+            files[str(file.relative_to(root))] = file
+            modules, beside = named_in(file, root)
+            for module in modules:
+                follow(module)
+            files |= beside
     python = ".".join(platform.python_version_tuple()[:2])
     return files, {"python": python} | {name: version(name) for name in sorted(libraries)}
 

@@ -1,6 +1,7 @@
 """What every script shares: options from its `main`'s types, whole files, and plain failures."""
 
 import argparse
+import gc
 import inspect
 import json
 import os
@@ -32,6 +33,9 @@ def run(main: Callable[..., None]) -> NoReturn:
     parser = argparse.ArgumentParser(description=main.__doc__)
     for name, kind in kinds.items():
         parser.add_argument("--" + name.replace("_", "-"), **OPTIONS[kind])
+    # Jobs make few cycles, and at its usual pace the collector keeps rescanning the libraries.
+    gc.freeze()
+    gc.set_threshold(100_000)
     try:
         with_drafts(main, vars(parser.parse_args()), kinds)
     except (InputError, OSError) as error:
