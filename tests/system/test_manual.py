@@ -18,8 +18,8 @@ from tests.studies import ROOT, Checkout
 pytestmark = pytest.mark.system
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(sh|python|yaml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-# Installing is the CI's own first step. Slurm and conda have tests of their own.
-RUN_ELSEWHERE = re.compile("pip install|--profile|--sdm")
+# Installing is the CI's own first step. Slurm, conda and the default study have tests of their own.
+RUN_ELSEWHERE = re.compile("pip install|--profile|--sdm|^snakemake --cores 2$")
 
 
 def shrunken_project(folder, data):
@@ -63,6 +63,8 @@ def shrunken_project(folder, data):
     (folder / "studies/paper.yaml").write_text(yaml.safe_dump(paper))
     for name in ("papers.csv", "new_papers.csv", "vispubdata-1990-2015.csv"):
         shutil.copy(data / "collections/raw/vispubdata-1990-2015.csv", folder / name)
+    for name in ("tickets.csv", "inbox.csv"):
+        write_table(folder / name, papers(0, 60))
     tags = [{"text": text, "label": own} for text, own in zip(*tagged(0, 200), strict=True)]
     write_table(folder / "tags.csv", tags)
     return folder
@@ -104,6 +106,13 @@ def test_the_examples_run(data, tmp_path):
 
 
 def test_links_between_pages_lead_somewhere():
-    for page in PAGES:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
+        for target, section in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text()):
+            file = page.parent / target if target else page
+            assert file.exists(), f"{page.name}: {target}"
+            if section:
+                titles = re.findall(r"^#+ (.*)", file.read_text(), re.MULTILINE)
+                anchors = [
+                    re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles
+                ]
+                assert section in anchors, f"{page.name}: {target}#{section}"
