@@ -29,6 +29,15 @@ class StudySplit(NamedTuple):
     notes: list[str]
 
 
+class Places(NamedTuple):
+    """Of the documents that take part."""
+
+    row: NDArray
+    half: list[str]
+    fold: NDArray
+    group: NDArray
+
+
 def split_collection(
     documents: Path, seed: int, folds: int, duplicates: str, min_class_size: int | None
 ) -> StudySplit:
@@ -40,9 +49,8 @@ def split_collection(
     if not len(rows):
         raise InputError(NO_SINGLE_LABELS)
     keys = arrow.to_numpy(table["terms_key"])
-    smallest = min_class_size or (
-        1 if is_test.any() else 2 * folds
-    )  # a published split stays whole
+    # A published split stays whole, unless the user says otherwise.
+    smallest = min_class_size or (1 if is_test.any() else 2 * folds)
     others = sum(names is not None for names in table["labels"].to_pylist()) - has_label.sum()
     try:
         reasons, notes = set_aside(labels[rows], keys[rows], duplicates, smallest, folds)
@@ -68,27 +76,31 @@ def split_collection(
         is_small = np.array([label in small for label in labels]) & is_test
         aside += [(ids[row], labels[row], SMALL) for row in np.flatnonzero(is_small)]
         tested = np.flatnonzero(has_label & is_test & ~is_small)
-        if len(tested) < 2:
-            raise InputError(f"The test file needs two documents. {NO_SINGLE_LABELS}")
-        halves = [HALVES[0]] * len(rows) + [FIXED_TEST] * len(tested)
-        fold = np.r_[dealt(y, folds, seed, groups), np.zeros(len(tested), int)]
-        groups = np.r_[groups, groups.max() + 1 + np.arange(len(tested))]
-        rows = np.r_[rows, tested]
-        y = np.unique(labels[rows], return_inverse=True)[1]
-        notes.append(
-            f"It evolves and trains on those, and tests on {counted(len(tested), 'other')}."
-        )
+        places = with_fixed_test(rows, dealt(y, folds, seed, groups), groups, tested)
+        notes.append(f"It learns from those, and tests on {counted(len(tested), 'other')}.")
     else:
         half, fold = halves_and_folds(y, folds, seed, groups)
-        halves = [HALVES[number] for number in half]
+        places = Places(rows, [HALVES[number] for number in half], fold, groups)
     if any(table["cited_by"].to_pylist()):
         notes.append(PAPERS_VIEW)
     columns = {
-        "id": arrow.strings(ids[rows]),
-        "half": arrow.strings(halves),
-        "fold": fold,
-        "class": y,
-        "row": rows,
-        "group": groups,
+        "id": arrow.strings(ids[places.row]),
+        "half": arrow.strings(places.half),
+        "fold": places.fold,
+        "class": np.unique(labels[places.row], return_inverse=True)[1],
+        "row": places.row,
+        "group": places.group,
     }
     return StudySplit(parquet.as_table(columns), aside, notes)
+
+
+def with_fixed_test(rows: NDArray, fold: NDArray, groups: NDArray, tested: NDArray) -> Places:
+    """All the training documents, `rows`, are the evolution half, and `tested` are one fold."""
+    if len(tested) < 2:
+        raise InputError("The test file needs at least two documents with exactly one label.")
+    return Places(
+        row=np.r_[rows, tested],
+        half=[HALVES[0]] * len(rows) + [FIXED_TEST] * len(tested),
+        fold=np.r_[fold, np.zeros(len(tested), int)],
+        group=np.r_[groups, groups.max() + 1 + np.arange(len(tested))],
+    )
