@@ -10,7 +10,7 @@ from pipelinelib.workflow.script import Json, Output, run
 
 def main(name: str, terminals: Path, seed: int, evolution: Json, function: Output) -> None:
     """Evolve how the factors combine."""
-    evaluator = LinkEvaluator(*read_link_terminals(terminals))
+    evaluator = LinkEvaluator.of_sample(*read_link_terminals(terminals))
     stream = stream_seed(seed, name, "evolve links")
     found = evolve_links(evaluator, NamedSearch.checked(evolution), stream)
     write_json(function, {"evolved_on": [name]} | found)

@@ -19,10 +19,12 @@ from pipelinelib.credibility.names import PAPER_TERMINALS
 from pipelinelib.credibility.own_metrics import OwnMetrics, own_terminals
 from pipelinelib.credibility.table import MetricTable, bounded
 from pipelinelib.credibility.terminals import table_of_counts
+from pipelinelib.errors import InputError
 from pipelinelib.formula.tree import Tree
 from pipelinelib.stats.measures import ratio
 
 PASSES = 20
+MOST_CELLS = 20_000_000  # terms x classes
 BAYES_SMOOTHING = 0.1
 
 
@@ -57,6 +59,11 @@ class TerminalSource:
     def table(self, X: sparse.csr_array, y: NDArray, names: Sequence[str]) -> MetricTable:
         """With a cell for every class, since a term's absence from one is evidence too."""
         classes, y = np.unique(y, return_inverse=True)
+        if X.shape[1] * len(classes) > MOST_CELLS:
+            raise InputError(
+                f"A search for the SVM holds every term for every class, and {X.shape[1]:,} terms "
+                f"in {len(classes):,} classes are over its limit of {MOST_CELLS:,} pairs."
+            )
         counts = count(X, y).with_absent_cells()
         paper = [name for name in names if name in PAPER_TERMINALS]
         table = table_of_counts(counts, classes, self.definitions, paper)

@@ -20,6 +20,7 @@ from pipelinelib.formula.text import to_text
 from pipelinelib.formula.tree import Tree
 from pipelinelib.stats.measures import measure
 
+MOST_CELLS = 1_000_000  # documents x classes that a search learns from
 RIDGE = 1.0  # on the weights, so that few documents do not make them wild
 SMALLEST_SHARE = 0.01  # of the largest weight; a factor with less is left out
 LARGEST_LOG = 12  # that a product may reach, which leaves room below the ceiling of formulas
@@ -33,6 +34,13 @@ class LinkEvaluator:
         self.shape = next(iter(terminals.values())).shape
         flat = {name: values.ravel() for name, values in terminals.items()}
         self.cells = Cells(flat, self.shape[0] * self.shape[1])
+
+    @classmethod
+    def of_sample(cls, terminals: Mapping[str, NDArray], truth: NDArray) -> "LinkEvaluator":
+        """Every so many documents, if there are far more than a dozen weights need."""
+        cells = next(iter(terminals.values())).size
+        step = -(-cells // MOST_CELLS)
+        return cls({name: values[::step] for name, values in terminals.items()}, truth[::step])
 
     def values(self, tree: Tree) -> NDArray:
         return self.cells.values(tree).reshape(self.shape)

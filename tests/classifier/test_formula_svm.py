@@ -9,6 +9,7 @@ from pipelinelib.classifier.formula_svm import FormulaSVM, TerminalSource, Tunin
 from pipelinelib.classifier.svm_search import STARTS, SVMEvaluator, evolve_svm
 from pipelinelib.corpus.stored import Half
 from pipelinelib.credibility.names import PAPER_TERMINALS, SVM_TERMINALS, read_formula
+from pipelinelib.errors import InputError
 from pipelinelib.evolve.settings import Evolution, NamedSearch
 from pipelinelib.formula.tree import terminals_of
 from tests.reference import Reference
@@ -86,3 +87,9 @@ def test_with_no_cost_for_errors_a_leaning_svm_is_naive_bayes():
     ours = svm.margins((1.0,), Tuning(1e-9, 0.05))
     assert np.mean(ours.argmax(axis=1) == theirs) > 0.9 and ours.max() > 0.05
     assert np.abs(svm.margins((1.0,), Tuning(1e-9, 0))).max() < 1e-4
+
+
+def test_too_many_terms_and_classes_are_refused():
+    X = sparse.eye_array(5000, format="csr")
+    with pytest.raises(InputError, match="5,000 terms in 5,000 classes are over its limit"):
+        FormulaSVM(X, np.arange(5000), X[:1], SOURCE, [])

@@ -90,3 +90,10 @@ def test_a_search_among_absent_factors_is_refused():
         evolve_links(
             made_up(lambda v: v["Content"]), SETTINGS.model_copy(update={"only": ["Venue"]}), 0
         )
+
+
+def test_a_large_collection_is_sampled_evenly():
+    truth = np.arange(30_000) // 300
+    links = LinkEvaluator.of_sample({"Content": np.eye(100, dtype=np.float32)[truth]}, truth)
+    assert links.shape == (10_000, 100) and set(np.bincount(links.truth)) == {100}
+    assert links.scores([("Content",)], "micro_f1") == 1
