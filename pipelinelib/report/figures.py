@@ -208,7 +208,13 @@ def confusion_matrix(cells: pd.DataFrame) -> Figure:
             colour = "white" if shares[row, column] > 35 else "black"
             axes.text(column, row, f"{count:.0f}", ha="center", va="center", color=colour, size=7.5)
     else:
-        figure.colorbar(image, label="share of the true class (%)", aspect=30, location="top")
+        figure.colorbar(
+            image,
+            label="share of the true class (%)",
+            ticks=[0, 10, 50, 100],
+            aspect=30,
+            location="top",
+        )
     axes.set(xlabel="predicted", ylabel="true class")
     return figure
 
