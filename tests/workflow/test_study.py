@@ -118,6 +118,7 @@ def test_a_plainer_cpu_and_a_results_folder_with_braces(study, finished):
     assert len(study.hashes("functions", "tables")) == 2 + 7 * 3 + 2
 
 
+@pytest.mark.system
 def test_options_together(study):
     (study.folder / "mine.py").write_text("from sklearn.naive_bayes import ComplementNB as Mine\n")
     twin = {"name": "twin", "path": "plain", "language": "english"}
