@@ -11,7 +11,8 @@ from scipy import sparse
 from pipelinelib.bayes.program import Cells
 from pipelinelib.classifier.solver import SHORTEST_SQUARED_ROW, Objective, fit_margins
 from pipelinelib.classifier.term_scales import Contrast, purity
-from pipelinelib.classifier.weighting import dense, idf, sublinear, unit_rows, with_data
+from pipelinelib.classifier.voters import BAYES_SMOOTHING
+from pipelinelib.classifier.weighting import dense, holders, idf, sublinear, unit_rows, with_data
 from pipelinelib.corpus.label_sets import as_matrix
 from pipelinelib.credibility.counts import count
 from pipelinelib.credibility.features import feature_metrics
@@ -25,7 +26,6 @@ from pipelinelib.stats.measures import ratio
 
 PASSES = 20
 MOST_CELLS = 20_000_000  # terms x classes
-BAYES_SMOOTHING = 0.1
 
 
 class Tuning(NamedTuple):
@@ -42,8 +42,8 @@ def class_holders(X: sparse.csr_array, y: NDArray) -> sparse.csr_array:
 
 def bayes_weights(inside: sparse.csr_array) -> NDArray:
     """Shape (terms, classes). Each class is smoothed towards the whole collection."""
-    holders = inside.T.toarray("C")
-    lift = ratio(holders, holders.sum(axis=0)) / (holders.sum(axis=1) / holders.sum())[:, None]
+    by_term = inside.T.toarray("C")
+    lift = ratio(by_term, by_term.sum(axis=0)) / (by_term.sum(axis=1) / by_term.sum())[:, None]
     weights = np.log1p(lift / BAYES_SMOOTHING, dtype=np.float32)
     return weights - weights.mean(axis=1, keepdims=True)
 
@@ -98,8 +98,8 @@ class FormulaSVM:
         names: Sequence[str],
     ) -> None:
         # With the common terms side by side, their weights stay in the cache.
-        holders = np.bincount(X.indices)
-        vocabulary = np.argsort(-holders, kind="stable")[: np.count_nonzero(holders)]
+        documents = holders(X)
+        vocabulary = np.argsort(-documents, kind="stable")[: np.count_nonzero(documents)]
         X = X[:, vocabulary].sorted_indices()
         table = source.table(X, y, names)
         self.classes = table.classes

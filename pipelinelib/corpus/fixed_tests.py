@@ -92,10 +92,9 @@ def overlap_sentences(name: str, documents: Documents) -> list[str]:
         f"occur in training, and {is_near.sum():,} more have {kin} there. All are scored."
     ]
     known = set(all_labels(label_tuples(rows[~is_test])))
-    unseen = Counter(
-        label for label in all_labels(label_tuples(rows[is_test])) if label not in known
-    )
-    if unseen.total() and unseen.keys() >= set(all_labels(label_tuples(rows[is_test]))):
+    tested = list(all_labels(label_tuples(rows[is_test])))
+    unseen = Counter(label for label in tested if label not in known)
+    if tested and known.isdisjoint(tested):
         raise InputError(
             f"No class of the test file of {name} is in its training file. "
             f"The first has {next(iter(unseen))!r}, and the second {min(known)!r}."

@@ -8,7 +8,7 @@ from pipelinelib.credibility.store import read_link_terminals
 from pipelinelib.formula.tree import terminals_of
 from pipelinelib.methods import control_of
 from pipelinelib.report.glossary import terminals_note
-from pipelinelib.report.results import TITLES, Results, tree_of
+from pipelinelib.report.results import TITLES, Results, lead_of, tree_of
 from pipelinelib.report.table import MARKS, Cell, Formula, Table
 
 FACTORS_COMPARED = ("Content", "Citations", "Authors", "Amsler", "Venue")
@@ -30,7 +30,7 @@ def controls_table(results: Results) -> Table:
                 row: list[Cell] = [results.title(name), search, rival]
                 for measure in TITLES:
                     test = results.tests[name, search, rival, measure]
-                    lead = 100 * (test.mean - test.reference_mean)
+                    lead = lead_of(test)
                     row += [100 * test.mean, f"{lead:+.2f} {MARKS[test.verdict]}"]
                 rows.append(row)
     header = ["Collection", "Search", "Against", "Micro-F1", "Micro lead", "Macro-F1", "Macro lead"]

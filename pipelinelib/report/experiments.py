@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pipelinelib.errors import counted
 from pipelinelib.methods import CHAMPION, OWN_CHAMPION, on_collection
 from pipelinelib.report import figures
-from pipelinelib.report.results import TITLES, Results, tree_of
+from pipelinelib.report.results import TITLES, Results, lead_of, tree_of
 from pipelinelib.report.seeds import OVERLAP, verdicts
 from pipelinelib.report.table import MARKS, Cell, Score, Table, setting_text
 
@@ -89,7 +89,7 @@ def compared_table(seeds: Sequence[Results]) -> Table:
             for measure, title in TITLES.items():
                 for seed, results in zip(first.outline["seeds"] or [None], seeds, strict=True):
                     if test := results.tests.get((name, method, reference, measure)):
-                        lead = 100 * (test.mean - test.reference_mean)
+                        lead = lead_of(test)
                         keys = [first.title(name), " against ".join(pair), title]
                         rows.append([*keys, *[seed] * (seed is not None), lead, *outcome(test)])
     header = ["Collection", "Methods", "Measure", *["Seed"] * bool(first.outline["seeds"])]

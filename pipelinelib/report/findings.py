@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from pipelinelib.errors import counted
 from pipelinelib.methods import CHAMPION, CREDENCE, ENCODER_LR, base_of, control_of
 from pipelinelib.report import figures
-from pipelinelib.report.results import Results
+from pipelinelib.report.results import Results, lead_of
 from pipelinelib.report.table import Cell, Table
 from pipelinelib.stats.samples import Samples
 from pipelinelib.stats.significance import PairedTest, verdict_of
@@ -136,10 +136,7 @@ def evolution_sentence(results: Results) -> str:
     clauses = []
     for verdict, word in words.items():
         if found := [test for test in tests if test.verdict == verdict]:
-            leads = (
-                f"{results.title(test.collection)} ({100 * (test.mean - test.reference_mean):+.1f})"
-                for test in found
-            )
+            leads = (f"{results.title(test.collection)} ({lead_of(test):+.1f})" for test in found)
             clauses.append(f"{word} on {', '.join(leads)}")
     return (
         "Against naive Bayes whose smoothing is merely tuned, the evolved weighting is "

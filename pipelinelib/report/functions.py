@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pipelinelib.errors import counted
 from pipelinelib.methods import CHAMPION
 from pipelinelib.report import figures
-from pipelinelib.report.results import Results
+from pipelinelib.report.results import Results, lead_of
 from pipelinelib.report.table import MARKS
 
 LAST_SHARE = 0.2  # of the generations
@@ -39,6 +39,6 @@ def convergence_sentence(function: Mapping[str, Any]) -> str:
 def cross_application(results: Results) -> Figure:
     keys = [[(name, CHAMPION + source) for name in results.names] for source in results.names]
     tests = [[results.tests[*key, "nb_tuned", "micro_f1"] for key in row] for row in keys]
-    gains = [[100 * (test.mean - test.reference_mean) for test in row] for row in tests]
+    gains = [[lead_of(test) for test in row] for row in tests]
     marks = [[MARKS[test.verdict] for test in row] for row in tests]
     return figures.heat_map(np.array(gains), marks, list(map(results.title, results.names)))

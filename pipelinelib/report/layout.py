@@ -30,16 +30,18 @@ def parts(table: Table) -> list[Part]:
     others = list(range(table.keys, len(table.header)))
     has_scores = all(table.holds(column, Score) for column in others)
     step = MOST_SCORE_COLUMNS if has_scores else MOST_COLUMNS
+    all_columns = [Column(title, kind_of(table, n)) for n, title in enumerate(table.header)]
+    widths = [least_width(table, n, column.kind) for n, column in enumerate(all_columns)]
     found = []
     for heading, group in groupby(table.rows, lambda row: plain(row[0]) if first else ""):
         rows = list(group)
         filled = [column for column in others if any(plain(row[column]) for row in rows)]
         for start in range(0, len(filled), step):
             chosen = keys + filled[start : start + step]
-            columns = [Column(table.header[number], kind_of(table, number)) for number in chosen]
+            columns = [all_columns[number] for number in chosen]
             cells = [[row[number] for number in chosen] for row in rows]
             cells = [row for row in cells if any(map(plain, row[len(keys) :]))]
-            width = sum(least_width(table, number) + 1 for number in chosen)
+            width = sum(widths[number] + 1 for number in chosen)
             found.append(Part(heading, columns, cells, width > PHONE_CHARACTERS))
     return found
 
@@ -53,11 +55,11 @@ def kind_of(table: Table, column: int) -> str:
     return "prose" if is_long or table.holds(column, Formula) else "text"
 
 
-def least_width(table: Table, column: int) -> int:
+def least_width(table: Table, column: int, kind: str) -> int:
     """In characters, if lines break at spaces."""
     if table.holds(column, Score):
         return SCORE_CHARACTERS
-    if kind_of(table, column) == "prose":
+    if kind == "prose":
         return PROSE_CHARACTERS
     texts = [table.header[column], *(plain(row[column]) for row in table.rows)]
     return min(max((len(word) for text in texts for word in text.split()), default=0), 16)

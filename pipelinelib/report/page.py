@@ -147,7 +147,6 @@ class Page:
             "links": {role: link_to(getattr(files, role)) for role in Files._fields[2:]},
             "labelled": int(pd.read_parquet(files.documents, columns=["labels"])["labels"].count()),
             "predicted": sum(1 for _ in read_csv(files.predictions)),
-            "tested": tested,
             "is_fixed": is_fixed,
             "expectation": model.expectation,
             "classes": classes,

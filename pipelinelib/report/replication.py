@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from pipelinelib.errors import InputError, counted
 from pipelinelib.methods import CHAMPION, PLAIN_METRICS, PRINTED, factor_sets, with_factors
 from pipelinelib.report.published import PUBLISHED
 from pipelinelib.report.results import TITLES, definitions_note
-from pipelinelib.report.seeds import OVERLAP
+from pipelinelib.report.seeds import OVERLAP, over_seeds
 from pipelinelib.report.table import Cell, Table
 from pipelinelib.stats.samples import FoldScores
 from pipelinelib.stats.significance import paired_test
@@ -21,8 +19,7 @@ def mean_and_spread(
     seeds: Sequence[FoldScores], key: tuple[str, str, str]
 ) -> tuple[float, float | None]:
     """In percent; the spread is the standard deviation of the seeds' means."""
-    means = [100 * scores[key].mean() for scores in seeds]
-    return float(np.mean(means)), float(np.std(means, ddof=1)) if len(means) > 1 else None
+    return over_seeds([100 * scores[key].mean() for scores in seeds])
 
 
 def verdicts(

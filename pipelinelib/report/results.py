@@ -37,6 +37,11 @@ def definitions_note(definitions: str) -> str:
     )
 
 
+def lead_of(test: Any) -> float:
+    """In points, of a row of comparisons.csv."""
+    return 100 * (test.mean - test.reference_mean)
+
+
 def tree_of(function: Mapping[str, Any]) -> Tree:
     """Of a champion, or of its `control`."""
     names = [*function.get("terminal_usage", ()), *SVM_TERMINALS, *LINK_TERMINALS]

@@ -22,6 +22,11 @@ def verdicts(
     return [results.tests[key].verdict for results in seeds if key in results.tests]
 
 
+def over_seeds(means: Sequence[float]) -> tuple[float, float | None]:
+    """Their mean, and their standard deviation if there are several."""
+    return float(np.mean(means)), float(np.std(means, ddof=1)) if len(means) > 1 else None
+
+
 def tally(found: Sequence[str]) -> str:
     return f"{found.count('better')} better, {found.count('worse')} worse"
 
@@ -34,9 +39,7 @@ def means_table(seeds: Sequence[Results]) -> Table:
             reference = first.main_reference(name, method)
             row: list[Cell] = [name, method]
             for measure in MEASURES:
-                means = [results.mean(name, method, measure) for results in seeds]
-                spread = float(np.std(means, ddof=1)) if len(means) > 1 else None
-                row += [float(np.mean(means)), spread]
+                row += over_seeds([results.mean(name, method, measure) for results in seeds])
             tallies = [tally(verdicts(seeds, name, method, reference, m)) for m in MEASURES]
             rows.append([*row, reference, *tallies])
     header = ["collection", "method", "micro_f1", "micro_std", "macro_f1", "macro_std", "reference"]
